@@ -1,0 +1,13 @@
+# The settings of every target in the project. None of them reaches a program that links the library.
+function(bitsieve_configure target)
+  set_target_properties(
+    ${target}
+    PROPERTIES CXX_STANDARD 20
+               CXX_STANDARD_REQUIRED ON
+               CXX_EXTENSIONS OFF
+               POSITION_INDEPENDENT_CODE ON
+               RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow -fno-semantic-interposition
+                                           $<$<BOOL:${BITSIEVE_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()

@@ -1,0 +1,58 @@
+find_package(TBB REQUIRED)
+find_package(fmt REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+
+add_library(
+  bitsieve_engine STATIC
+  formats/line_dialect.cpp
+  formats/number_faults.cpp
+  formats/number_parser.cpp
+  formats/number_printer.cpp
+  formats/record_cutter.cpp
+  formats/text_source.cpp
+  io/byte_source.cpp
+  io/decoder.cpp
+  io/file.cpp
+  io/replacement_file.cpp
+  io/spill_file.cpp
+  io/writer.cpp
+  pipeline/aggregator.cpp
+  pipeline/budget.cpp
+  pipeline/chunk.cpp
+  pipeline/chunk_writer.cpp
+  pipeline/delivery.cpp
+  pipeline/folder.cpp
+  pipeline/job.cpp
+  pipeline/job_checks.cpp
+  pipeline/key_sample.cpp
+  pipeline/key_store.cpp
+  pipeline/number_collector.cpp
+  pipeline/page_pool.cpp
+  pipeline/partitioner.cpp
+  pipeline/plane_tallier.cpp
+  pipeline/planner.cpp
+  pipeline/ranking.cpp
+  pipeline/run_reader.cpp
+  pipeline/run_tallier.cpp
+  pipeline/scanner.cpp
+  pipeline/selection.cpp
+  pipeline/sweeper.cpp
+  structures/bitmap.cpp
+  structures/bitmap_algebra.cpp
+  structures/occurrence_counter.cpp
+  support/machine.cpp
+  support/pages.cpp
+  support/parallel.cpp
+  support/printable.cpp
+  support/runtime.cpp)
+add_library(bitsieve::engine ALIAS bitsieve_engine)
+bitsieve_configure(bitsieve_engine)
+target_include_directories(bitsieve_engine PUBLIC include)
+target_compile_features(bitsieve_engine PUBLIC cxx_std_20)
+target_link_libraries(bitsieve_engine PRIVATE bitsieve_kernels TBB::tbb fmt::fmt PkgConfig::utf8proc)
+set_source_files_properties(support/runtime.cpp PROPERTIES COMPILE_DEFINITIONS BITSIEVE_VERSION="${PROJECT_VERSION}")
+
+if(BITSIEVE_BUILD_COMMAND)
+  add_subdirectory(cli)
+endif()

@@ -1,0 +1,138 @@
+#include "engine/cli/call.hpp"
+
+#include <fmt/format.h>
+#include <getopt.h>
+
+#include <algorithm>
+#include <map>
+
+#include "engine/cli/commands.hpp"
+#include "engine/cli/options.hpp"
+#include "engine/cli/values.hpp"
+
+namespace bitsieve::cli {
+namespace {
+
+constexpr int operand_code = 1;
+constexpr int first_long_code = 256;
+
+/// The table of options in the forms that getopt_long takes.
+struct GetoptTables {
+  GetoptTables() {
+    for (const OptionSpec& spec : option_specs()) {
+      const int code = first_long_code + static_cast<int>(long_options.size());
+      long_options.push_back(
+          {spec.name, spec.takes_value() ? required_argument : no_argument, nullptr, code});
+      if (spec.letter != 0) short_options += fmt::format("{}{}", spec.letter, spec.takes_value() ? ":" : "");
+    }
+    long_options.push_back({});
+  }
+
+  std::string short_options = "-:";  // Operands stay in place, and a missing value has a code of its own.
+  std::vector<option> long_options;
+};
+
+const OptionSpec* find_option(int code) {
+  if (code >= first_long_code) return &option_specs()[static_cast<std::size_t>(code - first_long_code)];
+  const auto found = std::ranges::find(option_specs(), code, &OptionSpec::letter);
+  return code == 0 || found == option_specs().end() ? nullptr : &*found;
+}
+
+[[noreturn]] void refuse_unknown_option(std::string_view typed) {
+  std::vector<std::string> names;
+  for (const OptionSpec& spec : option_specs()) names.push_back(fmt::format("--{}", spec.name));
+  throw BadArgument(fmt::format("unknown option '{}'{}", printable(typed),
+                                typed.starts_with("--") ? suggest(typed, names) : ""));
+}
+
+/// The option that getopt_long has just read, starting in `word`.
+const OptionSpec& recognise(int code, std::string_view word) {
+  const bool is_long = word.starts_with("--");
+  const std::string_view typed = word.substr(0, word.find('='));
+  const OptionSpec* const spec = find_option(code == '?' || code == ':' ? optopt : code);
+  if (spec == nullptr)
+    refuse_unknown_option(is_long ? std::string(typed) : fmt::format("-{}", static_cast<char>(optopt)));
+  // An abbreviation that works today could mean something else in the next release.
+  if (is_long && typed.substr(2) != spec->name) refuse_unknown_option(typed);
+  if (code == ':')
+    throw BadArgument(fmt::format("--{} needs a value: --{} {}", spec->name, spec->name, spec->value));
+  if (code == '?') throw BadArgument(fmt::format("--{} takes no value", spec->name));
+  return *spec;
+}
+
+void take_operand(std::string_view word, Call& call) {
+  if (call.command != nullptr) {
+    call.files.emplace_back(word);
+  } else if (word == "help") {
+    call.help = true;
+  } else {
+    call.command = &find_command(word);
+  }
+}
+
+using GivenOptions = std::map<std::string_view, std::string_view>;
+
+void check_operands(const GivenOptions& given, Call& call) {
+  if (call.command == nullptr) throw BadArgument("name a command, such as intersect");
+  const CommandSpec& command = *call.command;
+  if (command.takes_times) {
+    if (call.files.empty()) throw BadArgument("occurs needs to know how often: once, twice, N, N+ or N-M");
+    call.times = parse_times(call.files.front());
+    call.files.erase(call.files.begin());
+  }
+  if (call.files.empty() && command.min_inputs == 1) call.files.emplace_back("-");
+  if (call.files.size() < command.min_inputs || call.files.size() > command.max_inputs) {
+    throw BadArgument(fmt::format("{} needs {} two inputs, and got {}", command.name,
+                                  command.max_inputs == 2 ? "exactly" : "at least", call.files.size()));
+  }
+  for (const auto& [name, value] : given) {
+    if (name.starts_with("right-") && call.files.size() == 1) {
+      throw BadArgument(fmt::format("--{} applies to the inputs after the first, and there are none", name));
+    }
+  }
+  if (given.contains("encoding") && (given.contains("left-encoding") || given.contains("right-encoding"))) {
+    throw BadArgument(
+        "--encoding applies to every input; for two encodings, use --left-encoding and --right-encoding");
+  }
+}
+
+}  // namespace
+
+void parse_call(std::span<char*> arguments, Call& call) {
+  const GetoptTables tables;
+  GivenOptions given;
+  optind = 1;
+  while (static_cast<std::size_t>(optind) < arguments.size()) {
+    const std::string_view word = arguments[static_cast<std::size_t>(optind)];
+    const int code = getopt_long(static_cast<int>(arguments.size()), arguments.data(),
+                                 tables.short_options.c_str(), tables.long_options.data(), nullptr);
+    if (code == -1) break;
+    if (code == operand_code) {
+      take_operand(optarg, call);
+      continue;
+    }
+    const OptionSpec& spec = recognise(code, word);
+    const std::string_view value = spec.takes_value() ? optarg : "";
+    if (spec.takes_value() && value.empty())
+      throw BadArgument(fmt::format("--{} got an empty value", spec.name));
+    if (given.emplace(spec.name, value).first->second != value)
+      throw BadArgument(fmt::format("--{} is given twice, with different values", spec.name));
+    spec.apply(call, value);
+  }
+  for (const char* word : arguments.subspan(std::min(static_cast<std::size_t>(optind), arguments.size())))
+    take_operand(word, call);
+  if (!call.help && !call.version) check_operands(given, call);
+}
+
+std::vector<Input> Call::inputs() const {
+  std::vector<Input> all;
+  for (const std::string& file : files) {
+    const InputSettings& settings = all.empty() ? left : right;
+    Input& input = all.emplace_back(file == "-" ? Input::standard_input() : Input::file(file));
+    input.header = settings.header;
+    input.encoding = settings.encoding;
+  }
+  return all;
+}
+
+}  // namespace bitsieve::cli

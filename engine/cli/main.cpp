@@ -1,0 +1,122 @@
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <tuple>
+
+#include "engine/cli/help.hpp"
+#include "engine/cli/stats_json.hpp"
+#include "engine/cli/terminal.hpp"
+
+namespace bitsieve::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int job_failed = 1;
+constexpr int wrong_call = 2;
+
+Output output_named(const std::string& name) {
+  return name == "-" ? Output::standard_output() : Output::file(name);
+}
+
+/// Whether replacing `a` would destroy `b`, which need not exist yet.
+bool would_replace(const fs::path& a, const fs::path& b) {
+  std::error_code error;
+  if (fs::exists(a, error)) return fs::is_regular_file(a, error) && fs::equivalent(a, b, error);
+  return fs::weakly_canonical(fs::absolute(a), error) == fs::weakly_canonical(fs::absolute(b), error);
+}
+
+void check_stats_file(const Call& call, const std::string& stats) {
+  std::vector<std::string> used{call.output.value_or("-") == "-" ? "/dev/stdout" : call.output.value_or("")};
+  for (const std::string& file : call.files) used.push_back(file == "-" ? "/dev/stdin" : file);
+  for (const std::string& file : used) {
+    if (stats != "-" && !file.empty() && would_replace(stats, file)) {
+      throw BadArgument(
+          fmt::format("--stats would overwrite {}; give it a file of its own", printable(file)));
+    }
+  }
+}
+
+Stats run_with_progress(Call& call, bool show_progress) {
+  ProgressLine line(call.output.value_or("-") == "-" && isatty(STDOUT_FILENO) != 0);
+  const bool typing = isatty(STDIN_FILENO) != 0 && std::ranges::count(call.files, "-") > 0;
+  if (show_progress && typing) tell("bitsieve: reading keys from the terminal; end with Ctrl-D\n");
+  if (show_progress && !typing)
+    call.options.progress = [&](const Progress& progress) { line.show(progress); };
+  return call.command->run(call, call.inputs(), output_named(call.output.value_or("-")));
+}
+
+void run(Call& call) {
+  if (call.isa) use_isa(*call.isa);
+  if (call.help || call.version) {
+    Writer(Output::standard_output()).write(call.help ? help_text(call.command) : version_text());
+    return;
+  }
+  std::optional<Writer> stats_file;
+  if (call.stats) {
+    check_stats_file(call, *call.stats);
+    stats_file.emplace(output_named(*call.stats));
+  }
+  const bool watched = !call.quiet && isatty(STDERR_FILENO) != 0;
+  const Stats stats = run_with_progress(call, watched);
+
+  for (const InputStats& input : stats.inputs) {
+    if (input.skipped == 0) continue;
+    tell(fmt::format("bitsieve: skipped {}, the first at {}\n", counted(input.skipped, "invalid row"),
+                     input.first_skipped));
+  }
+  if (stats_file) {
+    stats_file->write(stats_json(call.command->name, stats));
+    stats_file->commit();
+  }
+  if (watched) tell(tally_line(stats));
+}
+
+int fail(int status, std::string_view message) {
+  tell(fmt::format("bitsieve: {}\n", message));
+  return status;
+}
+
+/// A file opened later must not take the number of a closed standard stream, and be read or written as one.
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
+int run_and_report(std::span<char*> arguments) {
+  Call call;
+  try {
+    if (arguments.size() <= 1) {
+      tell(help_text(nullptr));
+      return wrong_call;
+    }
+    parse_call(arguments, call);
+    run(call);
+    return 0;
+  } catch (const BadArgument& error) {
+    const std::string command = call.command != nullptr ? fmt::format(" {}", call.command->name) : "";
+    return fail(wrong_call, fmt::format("{}\nSee 'bitsieve{} --help'.", error.what(), command));
+  } catch (const IoError& error) {
+    // Whoever closed the pipe has all that they wanted.
+    return error.code() == std::errc::broken_pipe ? 0 : fail(job_failed, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(job_failed, "the system has no more memory to give; set a lower cap with --memory");
+  } catch (const std::exception& error) {
+    return fail(job_failed, printable(error.what(), SIZE_MAX));
+  }
+}
+
+}  // namespace
+}  // namespace bitsieve::cli
+
+int main(int argc, char** argv) {
+  bitsieve::cli::occupy_closed_streams();
+  // Both then show as failed writes.
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+  return bitsieve::cli::run_and_report({argv, static_cast<std::size_t>(argc)});
+}

@@ -1,0 +1,28 @@
+// The table of options, which drives both parsing and help.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "engine/cli/call.hpp"
+
+namespace bitsieve::cli {
+
+struct OptionSpec {
+  std::string_view section;
+  /// 0 if it has no short form.
+  char letter;
+  const char* name;
+  /// What help calls its value; empty if it takes none.
+  std::string_view value;
+  std::string_view help;
+  void (*apply)(Call& call, std::string_view value);
+  /// The commands whose help shows it, if not all.
+  std::string_view only_for{};
+
+  [[nodiscard]] bool takes_value() const { return !value.empty(); }
+};
+
+std::span<const OptionSpec> option_specs();
+
+}  // namespace bitsieve::cli

@@ -1,0 +1,32 @@
+#include "engine/cli/stats_json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "bitsieve/runtime.hpp"
+
+namespace bitsieve::cli {
+
+std::string stats_json(std::string_view command, const Stats& stats) {
+  using Json = nlohmann::ordered_json;
+  Json json{{"command", command}, {"inputs", Json::array()}, {"results", stats.results}};
+  for (const InputStats& input : stats.inputs) {
+    // A line that is not blank always has a key or is invalid; only a table's row can lack one.
+    json["inputs"].push_back({{"name", input.name},
+                              {"bytes", input.bytes},
+                              {"rows_read", input.rows},
+                              {"rows_skipped", input.skipped},
+                              {"rows_without_key", 0}});
+  }
+  if (command == "compare")
+    json.update(
+        {{"left_only", stats.left_only}, {"right_only", stats.right_only}, {"in_both", stats.in_both}});
+  json.update({{"seconds", stats.seconds},
+               {"peak_memory_bytes", stats.peak_memory},
+               {"bytes_spilled", stats.bytes_spilled},
+               {"threads", stats.threads},
+               {"isa", active_isa()}});
+  // A file's name need not be UTF-8.
+  return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace bitsieve::cli

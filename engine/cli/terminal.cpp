@@ -1,0 +1,64 @@
+#include "engine/cli/terminal.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <tuple>
+
+#include "bitsieve/error.hpp"
+
+namespace bitsieve::cli {
+namespace {
+
+std::string in_units(std::uint64_t bytes) {
+  const double mebibytes = static_cast<double>(bytes) / 0x1p20;
+  return mebibytes < 1024 ? fmt::format("{:.0f} MiB", mebibytes)
+                          : fmt::format("{:.2f} GiB", mebibytes / 1024);
+}
+
+std::string describe(const Progress& progress, double seconds) {
+  if (progress.phase == Progress::Phase::writing)
+    return fmt::format("{} so far, {:.0f} s", counted(progress.results, "result"), seconds);
+  constexpr std::size_t name_bytes = 30;
+  std::string amount = in_units(progress.bytes_read);
+  if (const std::uint64_t total = progress.bytes_total.value_or(0);
+      total >= progress.bytes_read && total > 0) {
+    amount = fmt::format("{}% of {}", progress.bytes_read * 100 / total, in_units(total));
+  }
+  return fmt::format("{}, {}, {:.0f} s: {}", amount, counted(progress.rows, "row"), seconds,
+                     printable(progress.input, name_bytes));
+}
+
+}  // namespace
+
+void tell(std::string_view text) noexcept { std::ignore = std::fwrite(text.data(), 1, text.size(), stderr); }
+
+std::string counted(std::uint64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", fmt::group_digits(number), noun, number == 1 ? "" : "s");
+}
+
+void ProgressLine::show(const Progress& progress) {
+  const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  if (results_on_terminal_ && progress.phase == Progress::Phase::writing) {
+    erase();
+  } else if (seconds >= 1) {
+    // Wrapping is off while it is drawn, or a narrow window would fill with old copies.
+    tell(fmt::format("\r\x1b[K\x1b[?7l{}\x1b[?7h", describe(progress, seconds)));
+    visible_ = true;
+  }
+}
+
+void ProgressLine::erase() noexcept {
+  if (visible_) tell("\r\x1b[K");
+  visible_ = false;
+}
+
+std::string tally_line(const Stats& stats) {
+  std::uint64_t rows = 0;
+  for (const InputStats& input : stats.inputs) rows += input.rows;
+  return fmt::format("{} from {} in {:.2f} s, {} of memory{}\n", counted(stats.results, "result"),
+                     counted(rows, "row"), stats.seconds, in_units(stats.peak_memory),
+                     stats.bytes_spilled > 0 ? ", " + in_units(stats.bytes_spilled) + " spilled" : "");
+}
+
+}  // namespace bitsieve::cli

@@ -1,0 +1,109 @@
+#include "engine/cli/values.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "bitsieve/error.hpp"
+
+namespace bitsieve::cli {
+namespace {
+
+std::optional<std::uint64_t> whole_number(std::string_view text) {
+  std::uint64_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      diagonal = std::exchange(
+          row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::uint64_t parse_positive(std::string_view option, std::string_view text) {
+  const std::uint64_t value = whole_number(text).value_or(0);
+  if (value == 0)
+    throw BadArgument(fmt::format("{} needs a whole number from 1, not '{}'", option, printable(text)));
+  return value;
+}
+
+std::uint64_t parse_size(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, std::chars_format::fixed);
+  std::string unit;
+  for (const char letter : std::string_view(end, text.end())) {
+    if (letter != ' ') unit += static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  }
+  const std::size_t power = unit.empty() ? 0 : std::string_view("BKMGT").find(unit.front());
+  const bool known_unit =
+      power != std::string_view::npos &&
+      (unit.size() <= 1 || (power > 0 && (unit.substr(1) == "B" || unit.substr(1) == "IB")));
+  const double bytes = known_unit ? std::ldexp(number, 10 * static_cast<int>(power)) : -1;
+  if (error != std::errc() || std::isnan(bytes) || bytes < 0 || bytes >= 0x1p63) {
+    throw BadArgument(
+        fmt::format("--memory needs a size such as 512M, 4G or 1.5GiB, not '{}'", printable(text)));
+  }
+  return static_cast<std::uint64_t>(bytes);
+}
+
+Times parse_times(std::string_view text) {
+  if (text == "once") return Times::exactly(1);
+  if (text == "twice") return Times::exactly(2);
+  const std::size_t sign = text.find_first_of("+-");
+  const std::optional<std::uint64_t> least = whole_number(text.substr(0, sign));
+  std::optional<std::uint64_t> most = least;
+  if (sign != std::string_view::npos) {
+    most = text[sign] == '-' ? whole_number(text.substr(sign + 1)) : std::nullopt;
+    if (text.substr(sign) == "+") most = Times::unbounded;
+  }
+  if (!least || !most) {
+    throw BadArgument(fmt::format("occurs first needs to know how often: once, twice, N, N+ or N-M, not '{}'",
+                                  printable(text)));
+  }
+  return Times::between(*least, *most);
+}
+
+KeyType parse_key_type(std::string_view text) {
+  if (text == "int") return KeyType::integer;
+  if (text == "ipv4") return KeyType::ipv4;
+  throw BadArgument(fmt::format("--type must be int or ipv4, not '{}'", printable(text)));
+}
+
+char parse_separator(std::string_view text) {
+  if (text == "tab" || text == "\\t") return '\t';
+  if (text == "space") return ' ';
+  if (text.size() != 1)
+    throw BadArgument(
+        fmt::format("--record-end needs one ASCII character, tab or space, not '{}'", printable(text)));
+  return text.front();
+}
+
+std::string suggest(std::string_view typed, std::span<const std::string> names) {
+  constexpr std::size_t shortest_stem = 4;
+  const auto distance = [&](const std::string& name) -> std::size_t {
+    const bool same_stem =
+        typed.size() >= shortest_stem && (name.starts_with(typed) || typed.starts_with(name));
+    return same_stem ? 1 : edit_distance(typed, name);
+  };
+  const auto closest = std::ranges::min_element(names, {}, distance);
+  return closest != names.end() && distance(*closest) <= 2 ? fmt::format("; did you mean '{}'?", *closest)
+                                                           : "";
+}
+
+}  // namespace bitsieve::cli

@@ -1,0 +1,63 @@
+// The rules for where lines and records end, kept apart from the loops that apply them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "bitsieve/jobs.hpp"
+#include "kernels/kernels.hpp"
+
+namespace bitsieve {
+
+inline constexpr std::size_t max_row_bytes = std::size_t{16} << 20;
+
+/// Whether a lone CR ends a line. An input's first line end decides.
+enum class LoneCr : std::uint8_t { undecided, is_text, ends_line };
+
+class LineDialect {
+ public:
+  /// Throws BadArgument if the options conflict.
+  explicit LineDialect(const Options& options);
+
+  [[nodiscard]] char line_end() const { return line_end_; }
+  [[nodiscard]] bool raw() const { return raw_; }
+  [[nodiscard]] bool allows_crlf() const { return !raw_ && line_end_ == '\n'; }
+  [[nodiscard]] bool has_record_end() const { return record_end_.has_value(); }
+  [[nodiscard]] std::string_view comment() const { return comment_; }
+
+  [[nodiscard]] LoneCr initial_lone_cr() const { return allows_crlf() ? LoneCr::undecided : LoneCr::is_text; }
+  /// What the first line end in `text` says. A CR in the last byte leaves it open.
+  static LoneCr decide_lone_cr(std::string_view text);
+
+  [[nodiscard]] kernels::EndBytes line_ends(LoneCr lone_cr) const;
+  [[nodiscard]] kernels::EndBytes record_ends(LoneCr lone_cr) const;
+  /// The bytes after which cutting can start without knowing what came before.
+  [[nodiscard]] kernels::EndBytes restart_points(LoneCr lone_cr) const {
+    return comment_.empty() ? record_ends(lone_cr) : line_ends(lone_cr);
+  }
+
+  /// The number of lines that end in `text`. Reads the byte before it.
+  [[nodiscard]] std::uint64_t count_lines(std::string_view text, LoneCr lone_cr) const;
+
+  [[nodiscard]] bool is_blank(std::string_view record) const {
+    return !raw_ && record.find_first_not_of(" \t") == std::string_view::npos;
+  }
+
+ private:
+  char line_end_;
+  std::optional<char> record_end_;
+  std::string comment_;
+  bool raw_;
+};
+
+inline bool is_one_of(char byte, kernels::EndBytes ends) {
+  return byte == ends.first || byte == ends.second || byte == ends.third;
+}
+
+/// The offset just past the first, or the last, of the end bytes in `text`; 0 if there is none.
+std::size_t past_first_end(std::string_view text, kernels::EndBytes ends);
+std::size_t past_last_end(std::string_view text, kernels::EndBytes ends);
+
+}  // namespace bitsieve

@@ -1,0 +1,104 @@
+#include "engine/formats/number_parser.hpp"
+
+#include <algorithm>
+
+#include "engine/formats/number_faults.hpp"
+#include "engine/formats/text_source.hpp"
+#include "engine/support/active_kernels.hpp"
+
+namespace bitsieve {
+namespace {
+
+bool is_space(char byte) { return byte == ' ' || byte == '\t'; }
+
+void trim_blanks(std::string_view& text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+}
+
+/// Takes off blanks and a pair of quotes.
+void unwrap(std::string_view& text) {
+  trim_blanks(text);
+  if (text.size() >= 2 && text.front() == '"' && text.back() == '"') {
+    text = text.substr(1, text.size() - 2);
+    trim_blanks(text);
+  }
+}
+
+/// Leaves only what should be digits, and says whether a minus sign stood before them.
+bool undress_integer(std::string_view& text) {
+  if (text.empty()) return false;
+  const bool minus = text.front() == '-';
+  text.remove_prefix(minus || text.front() == '+' ? 1 : 0);
+  // Not ".000": in much of the world that is a thousand.
+  if (text.ends_with(".0")) {
+    text.remove_suffix(2);
+  } else if (text.ends_with(".00")) {
+    text.remove_suffix(3);
+  }
+  constexpr std::size_t longest = 20;
+  while (text.size() > longest && text.front() == '0') text.remove_prefix(1);
+  return minus;
+}
+
+}  // namespace
+
+NumberParser::NumberParser(KeyType type, const LineDialect& dialect)
+    : type_(type),
+      dialect_(dialect),
+      kernel_(type == KeyType::ipv4 ? active_kernels().text.parse_ipv4
+                                    : active_kernels().text.parse_decimals) {}
+
+bool NumberParser::is_header(std::string_view record) {
+  return record.find_first_of("0123456789") == std::string_view::npos;
+}
+
+void NumberParser::parse(const Records& records, ParsedNumbers& out, RowReport& report) {
+  const std::size_t rejected = kernel_(records, out.natural, rejected_.data());
+  std::size_t kept = records.count;
+  for (std::size_t i = rejected; i-- > 0;) out.natural[rejected_.data()[i]] = out.natural[--kept];
+  out.natural += kept;
+  report.rows += kept;
+  if (rejected > 0) parse_dressed(records, rejected, out, report);
+}
+
+void NumberParser::parse_dressed(const Records& records, std::size_t count, ParsedNumbers& out,
+                                 RowReport& report) {
+  std::uint32_t* const origins = rejected_.data();
+  std::size_t rows = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    std::string_view text = record_at(records, origins[i]);
+    // Files joined end to end keep their BOMs.
+    if (!dialect_.raw() && text.starts_with(utf8_bom)) text.remove_prefix(utf8_bom.size());
+    if ((text.empty() || is_space(text.front())) && dialect_.is_blank(text)) continue;
+    unwrap(text);
+    minus_.data()[rows] = type_ == KeyType::integer && undress_integer(text) ? 1 : 0;
+    begins_.data()[rows] = static_cast<std::uint32_t>(text.data() - records.text);
+    ends_.data()[rows] = begins_.data()[rows] + static_cast<std::uint32_t>(text.size());
+    origins[rows++] = origins[i];
+  }
+  report.rows += rows;
+
+  std::uint32_t* bad = rejected_again_.data();
+  const Records bare{.text = records.text, .begins = begins_.data(), .ends = ends_.data(), .count = rows};
+  bad[kernel_(bare, values_.data(), bad)] = UINT32_MAX;
+  ParsedNumbers next = out;
+  for (std::size_t i = 0; i < rows; ++i) {
+    const std::uint64_t value = values_.data()[i];
+    const bool negative = minus_.data()[i] != 0 && value != 0;
+    if (i == *bad || (negative && value > std::uint64_t{1} << 63)) {
+      bad += i == *bad ? 1 : 0;
+      if (report.invalid++ == 0) {
+        report.fault_offset = records.begins[origins[i]];
+        report.fault = describe_bad_number(type_, record_at(records, origins[i]), record_at(bare, i));
+      }
+    } else if (negative) {
+      *next.negative++ = 0 - value;
+    } else {
+      *next.natural++ = value;
+    }
+  }
+  out = next;
+}
+
+}  // namespace bitsieve

@@ -1,0 +1,46 @@
+// Turns records into integer keys.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "bitsieve/jobs.hpp"
+#include "engine/formats/record_cutter.hpp"
+#include "engine/formats/row_report.hpp"
+
+namespace bitsieve {
+
+/// Where parsed keys go. Negative ones, in two's complement, are a domain of their own.
+struct ParsedNumbers {
+  std::uint64_t* natural;
+  std::uint64_t* negative;
+};
+
+/// For one thread at a time.
+class NumberParser {
+ public:
+  NumberParser(KeyType type, const LineDialect& dialect);
+
+  /// Appends the records' keys, in no particular order, and moves the pointers of `out` past them. Each
+  /// needs room for all the records.
+  void parse(const Records& records, ParsedNumbers& out, RowReport& report);
+
+  /// Whether an input's first record is a header rather than a key.
+  static bool is_header(std::string_view record);
+
+ private:
+  /// Second try for the records that the kernel rejected, with their dressing taken off.
+  void parse_dressed(const Records& records, std::size_t count, ParsedNumbers& out, RowReport& report);
+
+  KeyType type_;
+  const LineDialect& dialect_;
+  kernels::ParseKernel kernel_;
+  Buffer<std::uint32_t> rejected_{RecordCutter::max_records + kernels::slack};
+  Buffer<std::uint32_t> rejected_again_{RecordCutter::max_records + kernels::slack + 1};
+  Buffer<std::uint32_t> begins_{RecordCutter::max_records};
+  Buffer<std::uint32_t> ends_{RecordCutter::max_records};
+  Buffer<std::uint8_t> minus_{RecordCutter::max_records};
+  Buffer<std::uint64_t> values_{RecordCutter::max_records};
+};
+
+}  // namespace bitsieve

@@ -1,0 +1,52 @@
+#include "engine/io/file.hpp"
+
+#include <fmt/format.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include "bitsieve/error.hpp"
+
+namespace bitsieve {
+
+void throw_io_error(std::string_view name, std::string_view action, int error, std::string_view remedy) {
+  const std::error_code code(error, std::generic_category());
+  throw IoError(fmt::format("{}: {}: {}{}{}", printable(name), action, code.message(),
+                            remedy.empty() ? "" : "; ", remedy),
+                code);
+}
+
+File::~File() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+bool write_fully(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(static_cast<std::size_t>(written));
+    } else if (errno == EAGAIN) {  // The descriptor was handed to us non-blocking.
+      pollfd wanted{.fd = descriptor, .events = POLLOUT, .revents = 0};
+      poll(&wanted, 1, -1);
+    } else if (errno != EINTR) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::size_t read_fully_at(int descriptor, std::uint64_t offset, std::span<char> out, std::string_view name) {
+  std::size_t filled = 0;
+  while (filled < out.size()) {
+    const ssize_t got =
+        pread(descriptor, out.data() + filled, out.size() - filled, static_cast<off_t>(offset + filled));
+    if (got == 0) break;
+    if (got > 0) {
+      filled += static_cast<std::size_t>(got);
+    } else if (errno != EINTR) {
+      throw_io_error(name, "cannot read");
+    }
+  }
+  return filled;
+}
+
+}  // namespace bitsieve

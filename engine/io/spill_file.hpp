@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string_view>
+
+#include "engine/io/file.hpp"
+
+namespace bitsieve {
+
+/// A stretch of a SpillFile.
+struct Extent {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+
+  [[nodiscard]] bool empty() const { return begin == end; }
+};
+
+/// A job's one temporary file. It is made on first use and never has a name, so that even `kill -9` leaves
+/// nothing behind. For one thread at a time.
+class SpillFile {
+ public:
+  /// An empty `folder` means $TMPDIR, else /var/tmp.
+  explicit SpillFile(std::filesystem::path folder);
+
+  /// Makes the file now, which shows whether the folder can be used.
+  void open();
+
+  void append(std::string_view bytes);
+  /// Reads from the front of `extent`, and moves its front on.
+  void take(Extent& extent, std::span<char> out) const;
+  /// Gives back the disk space of bytes that will not be read again.
+  void discard(Extent extent) const noexcept;
+
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+
+  template <class Plain>
+  void append_value(const Plain& value) {
+    append({reinterpret_cast<const char*>(&value), sizeof value});
+  }
+  template <class Plain>
+  Plain take_value(Extent& extent) const {
+    Plain value{};
+    take(extent, {reinterpret_cast<char*>(&value), sizeof value});
+    return value;
+  }
+
+ private:
+  std::filesystem::path folder_;
+  File file_;
+  std::uint64_t size_ = 0;
+};
+
+}  // namespace bitsieve

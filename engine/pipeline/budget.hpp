@@ -1,0 +1,54 @@
+// How a job's memory cap is shared out. Every large buffer takes its size from here.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "bitsieve/jobs.hpp"
+
+namespace bitsieve {
+
+struct Budget {
+  unsigned threads;
+
+  // Reading.
+  std::size_t block_bytes;
+  /// A thread partitions its keys once it has this many.
+  std::size_t batch_keys;
+  /// A batch is cut into at most 2^bucket_bits buckets.
+  unsigned bucket_bits;
+
+  // Storing.
+  std::size_t page_bytes;
+  /// For the pages that hold keys and tallies; the rest is spilled.
+  std::size_t store_bytes;
+  /// Fewer unfolded bytes than this are never worth folding.
+  std::size_t min_fold_bytes;
+  /// The most spilled runs that one merge reads.
+  std::size_t fan_in;
+
+  // Tallying. A leaf is cut down to the first size of each pair where that is free, to the second at any
+  // cost.
+  std::size_t leaf_keys;
+  std::size_t max_leaf_keys;
+  std::uint64_t plane_bits;
+  std::uint64_t max_plane_bits;
+  /// A leaf no wider than this is never cut, however many keys it has. A power of two, from 64.
+  std::uint64_t narrow_span;
+
+  // Writing.
+  std::size_t text_bytes;
+  std::size_t ranking_bytes;
+
+  [[nodiscard]] std::size_t block_slots() const { return std::size_t{4} * threads; }
+  /// With one to spare, so that no thread waits while another writes.
+  [[nodiscard]] std::size_t leaf_slots() const { return threads == 1 ? 1 : std::size_t{threads} + 1; }
+};
+
+/// The shares for `memory` bytes and at most `threads` threads. `ranking` sets some aside for --top.
+Budget share_out(std::uint64_t memory, unsigned threads, bool ranking);
+
+/// The same for a job's options, with the machine's defaults. Throws BadArgument.
+Budget budget_for(const Options& options);
+
+}  // namespace bitsieve

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "engine/pipeline/ranking.hpp"
+#include "engine/pipeline/rule.hpp"
+#include "engine/pipeline/selection.hpp"
+
+namespace bitsieve {
+
+/// Selects the answer from the final tallies, and prints it, counts it or gives it to a callback.
+class Delivery final : public TallySink {
+ public:
+  /// Opens the output, so that a bad one fails before any reading.
+  Delivery(Workspace& workspace, const Rule& rule, KeyType type, const Options& options,
+           const Output& output);
+
+  /// Says whose tallies come next.
+  void set_negative(bool negative) { negative_ = negative; }
+  void prepare(std::size_t slot, const Tally& tally) override;
+  void commit(std::size_t slot) override;
+  /// Completes the output and fills in the numbers of results.
+  void finish(Stats& stats);
+
+ private:
+  /// Printed lines that wait to be written.
+  class Text {
+   public:
+    void reset(std::size_t capacity);
+    [[nodiscard]] bool has_room_for(std::uint64_t lines) const;
+    void print(const NumberPrinter& printer, const ResultBatch& batch);
+    void write_to(Writer& writer);
+
+   private:
+    Buffer<char> buffer_;
+    std::size_t size_ = 0;
+    std::size_t capacity_ = 0;
+  };
+
+  struct Slot {
+    Selection selection;
+    Text text;
+    std::array<std::uint64_t, 2> one_sided{};
+  };
+
+  ResultBatch next_batch(Selection& selection) const;
+  void emit(const ResultBatch& batch);
+  void call_back(const ResultBatch& batch);
+
+  Workspace& workspace_;
+  const Rule& rule_;
+  const Options& options_;
+  NumberPrinter printer_;
+  const Output::Callback* callback_;
+  std::optional<Writer> writer_;
+  std::optional<Ranking> ranking_;
+  bool lists_keys_;
+  bool negative_ = false;
+
+  std::vector<Slot> slots_;
+  Text ordered_text_;
+  std::vector<Result> results_;
+  std::uint64_t selected_ = 0;
+  std::array<std::uint64_t, 2> one_sided_{};
+};
+
+}  // namespace bitsieve

@@ -1,0 +1,109 @@
+#include "engine/pipeline/job_checks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "bitsieve/error.hpp"
+#include "engine/io/byte_source.hpp"
+#include "engine/io/decoder.hpp"
+#include "engine/io/file.hpp"
+
+namespace bitsieve {
+namespace {
+
+namespace fs = std::filesystem;
+
+void require(bool condition, const char* message) {
+  if (!condition) throw BadArgument(message);
+}
+
+/// Such a name promises a format, and taking or writing lines of text under it would mislead.
+void refuse_binary_name(const fs::path& path, bool is_output) {
+  constexpr std::array stored_sets{".roaring", ".roaring64", ".u32", ".u64"};
+  constexpr std::array compressed{".gz", ".zst", ".xz", ".bz2"};
+  const std::string extension = path.extension();
+  if (std::ranges::count(stored_sets, extension) > 0) {
+    throw BadArgument(fmt::format("{}: {} names a binary format, and bitsieve reads and writes only text",
+                                  printable(path.native()), extension));
+  }
+  if (is_output && std::ranges::count(compressed, extension) > 0) {
+    throw BadArgument(fmt::format("{}: the output would not be compressed; pipe it into the compressor",
+                                  printable(path.native())));
+  }
+}
+
+void check_output(const Job& job) {
+  if (const auto* path = std::get_if<fs::path>(&job.output.target)) refuse_binary_name(*path, true);
+  if (const auto* callback = std::get_if<Output::Callback>(&job.output.target)) {
+    require(*callback != nullptr, "the output's callback is empty");
+    require(!job.options.count_only,
+            "count_only writes text; for the number alone, use Output::none() and Stats::results");
+  }
+}
+
+/// The status of the file that the job would write in place, if any.
+std::optional<struct stat> written_in_place(const Output& output) {
+  struct stat status{};
+  const auto* descriptor = std::get_if<Output::Descriptor>(&output.target);
+  if (descriptor == nullptr || fstat(descriptor->number, &status) != 0 || !S_ISREG(status.st_mode))
+    return std::nullopt;
+  return status;
+}
+
+}  // namespace
+
+KeyType check_call(const Job& job) {
+  const Options& options = job.options;
+  require(!job.inputs.empty(), "there is no input");
+  require(job.command != Command::intersect || job.inputs.size() >= 2, "intersect needs at least two inputs");
+  require(job.command != Command::diff || job.inputs.size() >= 2, "diff needs at least two inputs");
+  require(job.times.least >= 1, "occurrences count from 1; for the keys that an input lacks, use diff");
+  require(job.times.least <= job.times.most, "the range of occurrences must give its lower end first");
+  require(!options.per_file || job.command == Command::occurs || job.command == Command::count,
+          "--per-file applies only to occurs and count");
+  require(!options.top || job.command == Command::count, "--top applies only to count");
+  require(options.top != 0, "--top must be at least 1");
+  if (!options.type) throw BadArgument("say what the keys are: -t int or -t ipv4");
+
+  std::set<int> descriptors;
+  for (const Input& input : job.inputs) {
+    if (!input.encoding.empty()) require_known_encoding(input.encoding);
+    if (const auto* path = std::get_if<fs::path>(&input.source)) refuse_binary_name(*path, false);
+    const auto* descriptor = std::get_if<Input::Descriptor>(&input.source);
+    if (descriptor != nullptr && !descriptors.insert(descriptor->number).second) {
+      throw BadArgument(printable(input.name) + " is named twice, but can be read only once");
+    }
+  }
+  check_output(job);
+  return *options.type;
+}
+
+std::optional<std::uint64_t> check_files(const Job& job) {
+  const std::optional<struct stat> output = written_in_place(job.output);
+  std::set<std::pair<dev_t, ino_t>> pipes;
+  std::uint64_t total = 0;
+  bool total_known = true;
+  for (const Input& input : job.inputs) {
+    const std::optional<struct stat> status = inspect(input);
+    if (!status) {
+      total += std::get<std::string_view>(input.source).size();
+      continue;
+    }
+    if (output && same_file(*output, *status)) {
+      throw BadInput(
+          fmt::format("{}: this input is also the output; to replace a file with the result, use -o",
+                      printable(input.name)));
+    }
+    if (S_ISFIFO(status->st_mode) && !pipes.emplace(status->st_dev, status->st_ino).second) {
+      throw BadArgument(printable(input.name) + " is a pipe that is named twice, but can be read only once");
+    }
+    total += static_cast<std::uint64_t>(status->st_size);
+    total_known = total_known && S_ISREG(status->st_mode);
+  }
+  return total_known ? std::optional(total) : std::nullopt;
+}
+
+}  // namespace bitsieve

@@ -1,0 +1,64 @@
+#include "engine/pipeline/key_sample.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "engine/support/active_kernels.hpp"
+
+namespace bitsieve {
+
+std::vector<std::uint64_t> KeySample::candidates(std::span<const std::uint64_t> keys,
+                                                 std::uint32_t threshold) {
+  constexpr std::size_t step = 2048;
+  std::array<std::uint64_t, step + kernels::slack> found;
+  std::vector<std::uint64_t> all;
+  for (std::size_t from = 0; from < keys.size(); from += step) {
+    const std::size_t count = active_kernels().keys.sample(&keys[from], std::min(step, keys.size() - from),
+                                                           threshold, found.data());
+    std::unique_copy(found.data(), found.data() + count, std::back_inserter(all));
+  }
+  return all;
+}
+
+void KeySample::add(std::span<const std::uint64_t> keys) {
+  constexpr std::size_t max_keys = 4096;  // At least half of which remain: an error of about 2%.
+  const auto known = static_cast<std::ptrdiff_t>(keys_.size());
+  for (const std::uint64_t key : candidates(keys, threshold_)) {
+    if (!std::binary_search(keys_.begin(), keys_.begin() + known, key)) keys_.push_back(key);
+  }
+  std::sort(keys_.begin() + known, keys_.end());
+  keys_.erase(std::unique(keys_.begin() + known, keys_.end()), keys_.end());
+  std::inplace_merge(keys_.begin(), keys_.begin() + known, keys_.end());
+  while (keys_.size() > max_keys) {
+    threshold_ /= 2;
+    keys_ = candidates(keys_, threshold_);
+  }
+}
+
+void KeySample::add(const KeySample& other) {
+  if (other.threshold_ < threshold_) {
+    threshold_ = other.threshold_;
+    keys_ = candidates(keys_, threshold_);
+  }
+  add(other.keys_);
+}
+
+Footprint KeySample::footprint(Need need, bool allow_planes) const {
+  constexpr std::size_t stretch = 16;  // Neighbours enough to judge how closely keys lie.
+  constexpr double hashes = 0x1p32;
+  const bool weighted = need != Need::membership;
+  Footprint total;
+  for (std::size_t from = 0; from + 1 < keys_.size(); from += stretch) {
+    const std::size_t to = std::min(from + stretch, keys_.size() - 1);
+    const double keys = static_cast<double>(to - from) * hashes / threshold_;
+    const auto span = static_cast<double>(keys_[to] - keys_[from]);
+    // A page of some 2^14 keys keeps only their low halves if it spans less than 2^32.
+    const double runs = keys * ((span / keys < 0x1p18 ? 4 : 8) + (weighted ? 1 : 0));
+    const double planes = span / 8 * (weighted ? 2 : 1);
+    // Planes count from where they are not much larger, as the rest of the input is likely to fill them.
+    total += allow_planes && planes < 3 * runs ? Footprint{.planes = planes} : Footprint{.runs = runs};
+  }
+  return total;
+}
+
+}  // namespace bitsieve

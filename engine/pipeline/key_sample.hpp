@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/pipeline/rule.hpp"
+
+namespace bitsieve {
+
+/// An estimate of the bytes that keys will take once folded into a tally.
+struct Footprint {
+  double planes = 0;
+  double runs = 0;
+
+  Footprint& operator+=(const Footprint& other) {
+    planes += other.planes;
+    runs += other.runs;
+    return *this;
+  }
+};
+
+/// The distinct keys whose hash is below a falling threshold. They show how many distinct keys there are and
+/// how closely they lie, and so whether folding would pay. No result depends on them.
+class KeySample {
+ public:
+  [[nodiscard]] std::uint32_t threshold() const { return threshold_; }
+  /// The keys that a sample with this threshold would take; the slow part, which needs no lock.
+  static std::vector<std::uint64_t> candidates(std::span<const std::uint64_t> keys, std::uint32_t threshold);
+
+  void add(std::span<const std::uint64_t> keys);
+  void add(const KeySample& other);
+
+  [[nodiscard]] Footprint footprint(Need need, bool allow_planes) const;
+
+ private:
+  /// Starts at one key in 1,024: fewer keys than that shows are too few to matter.
+  std::uint32_t threshold_ = std::uint32_t{1} << 22;
+  std::vector<std::uint64_t> keys_;  // Ascending.
+};
+
+}  // namespace bitsieve

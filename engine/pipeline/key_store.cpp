@@ -1,0 +1,85 @@
+#include "engine/pipeline/key_store.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+namespace bitsieve {
+
+void KeyStore::open_group() {
+  groups_.push_back({.need = rule_.need_of_input()});
+  earlier_sample_.add(std::exchange(current_sample_, {}));
+}
+
+void KeyStore::add(std::vector<Chunk> chunks, std::span<const std::uint64_t> sampled) {
+  std::ranges::move(chunks, std::back_inserter(groups_.back().chunks));
+  groups_.back().has_fresh_chunks = true;
+  current_sample_.add(sampled);
+}
+
+Footprint KeyStore::footprint() const {
+  Footprint total = current_sample_.footprint(rule_.need_of_input(), rule_.allows_planes());
+  return total +=
+         earlier_sample_.footprint(groups_.size() > 2 ? rule_.need : Need::membership, rule_.allows_planes());
+}
+
+void KeyStore::fold(bool to_disk) {
+  if (rule_.has_group_per_input()) {
+    // Inputs that are finished and wholly in memory become one, so that their number costs nothing.
+    const auto current = std::prev(groups_.end());
+    auto resident = current;
+    while (resident != groups_.begin() && std::prev(resident)->runs.empty()) --resident;
+    if (current - resident >= 2) combine(resident, current, to_disk);
+  }
+  for (Group& group : groups_) {
+    if (!std::exchange(group.has_fresh_chunks, false) && (!to_disk || group.chunks.empty())) continue;
+    refold(group, {.need = group.need, .chunks = std::exchange(group.chunks, {})}, to_disk);
+  }
+  if (to_disk) earlier_sample_ = current_sample_ = {};
+}
+
+void KeyStore::combine(GroupIterator begin, GroupIterator end, bool to_disk) {
+  folder_.begin(rule_.need, to_disk);
+  sweeper_.sweep({std::make_move_iterator(begin), std::make_move_iterator(end)}, rule_.across, rule_.need,
+                 folder_);
+  *begin = folder_.finish();
+  groups_.erase(std::next(begin), end);
+}
+
+void KeyStore::refold(Group& group, Group part, bool to_disk) {
+  std::vector<Group> parts;
+  parts.push_back(std::move(part));
+  folder_.begin(group.need, to_disk);
+  sweeper_.sweep(std::move(parts), Across::pooled, group.need, folder_);
+  Group folded = folder_.finish();
+  std::ranges::move(folded.chunks, std::back_inserter(group.chunks));
+  std::ranges::copy(folded.runs, std::back_inserter(group.runs));
+}
+
+void KeyStore::merge_down_to_fan_in() {
+  for (;;) {
+    std::size_t runs = 0;
+    for (const Group& group : groups_) runs += group.runs.size();
+    if (runs <= budget_.fan_in) return;
+    // Merges no more than it must, oldest first; the result joins the back of the queue.
+    const std::size_t wanted = std::min(budget_.fan_in, runs - budget_.fan_in + 1);
+    Group& fullest =
+        *std::ranges::max_element(groups_, {}, [](const Group& group) { return group.runs.size(); });
+    if (fullest.runs.size() > 1) {
+      const auto end =
+          fullest.runs.begin() + static_cast<std::ptrdiff_t>(std::min(wanted, fullest.runs.size()));
+      Group part{.need = fullest.need, .runs = {fullest.runs.begin(), end}};
+      fullest.runs.erase(fullest.runs.begin(), end);
+      refold(fullest, std::move(part), true);
+    } else {  // Only a rule with a group for each input can have so many groups.
+      combine(groups_.begin(), groups_.begin() + static_cast<std::ptrdiff_t>(wanted), true);
+      std::ranges::rotate(groups_, std::next(groups_.begin()));
+    }
+  }
+}
+
+void KeyStore::drain(TallySink& sink) {
+  merge_down_to_fan_in();
+  sweeper_.sweep(std::exchange(groups_, {}), rule_.across, rule_.need, sink);
+}
+
+}  // namespace bitsieve

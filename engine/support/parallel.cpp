@@ -1,0 +1,68 @@
+#include "engine/support/parallel.hpp"
+
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/spin_mutex.h>
+#include <tbb/task_arena.h>
+
+#include <mutex>
+#include <numeric>
+#include <vector>
+
+namespace bitsieve {
+
+unsigned available_threads() { return static_cast<unsigned>(tbb::this_task_arena::max_concurrency()); }
+
+void run_with_threads(unsigned threads, const std::function<void()>& body) {
+  tbb::task_arena(static_cast<int>(threads)).execute(body);
+}
+
+std::size_t thread_index() { return static_cast<std::size_t>(tbb::this_task_arena::current_thread_index()); }
+
+void parallel_ranges(std::size_t count, const std::function<void(std::size_t, std::size_t)>& body) {
+  tbb::task_group_context context(tbb::task_group_context::isolated);
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(
+        tbb::blocked_range<std::size_t>(0, count),
+        [&](const auto& range) { body(range.begin(), range.end()); }, context);
+  });
+}
+
+void run_pipeline(std::size_t slots, const Stages& stages) {
+  // Last freed, first reused: a thread then mostly gets back the slot that is still in its cache.
+  std::vector<std::size_t> free_slots(slots);
+  std::iota(free_slots.rbegin(), free_slots.rend(), 0);
+  tbb::spin_mutex mutex;
+
+  const auto start = [&](tbb::flow_control& flow) {
+    std::unique_lock lock(mutex);
+    const std::size_t slot = free_slots.back();
+    free_slots.pop_back();
+    lock.unlock();
+    if (!stages.start(slot)) flow.stop();
+    return slot;
+  };
+  const auto work = [&](std::size_t slot) {
+    stages.work(slot);
+    return slot;
+  };
+  const auto commit = [&](std::size_t slot) {
+    stages.commit(slot);
+    const std::scoped_lock lock(mutex);
+    free_slots.push_back(slot);
+    return slot;
+  };
+
+  using tbb::filter_mode;
+  tbb::task_group_context context(tbb::task_group_context::isolated);
+  tbb::parallel_pipeline(
+      slots,
+      tbb::make_filter<void, std::size_t>(filter_mode::serial_in_order, start) &
+          tbb::make_filter<std::size_t, std::size_t>(filter_mode::parallel, work) &
+          tbb::make_filter<std::size_t, std::size_t>(filter_mode::serial_in_order, commit) &
+          tbb::make_filter<std::size_t, void>(filter_mode::parallel, [&](std::size_t) { stages.aside(); }),
+      context);
+}
+
+}  // namespace bitsieve

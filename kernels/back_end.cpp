@@ -1,0 +1,26 @@
+// Compiled once for each instruction set. The table is the only symbol that the object exports.
+#include "kernels/generic/keys.hpp"
+#include "kernels/generic/lines.hpp"
+#include "kernels/generic/parse.hpp"
+#include "kernels/generic/positions.hpp"
+#include "kernels/generic/print.hpp"
+#include "kernels/generic/sorted.hpp"
+#include "kernels/generic/words.hpp"
+
+namespace bitsieve::kernels {
+
+extern constexpr Kernels BITSIEVE_BACK_END_TABLE{
+    .name = BITSIEVE_BACK_END_NAME,
+    .words = word_kernels,
+    .positions32 = position_kernels<uint32_t>,
+    .positions64 = position_kernels<uint64_t>,
+    .text = {.find_ends = find_ends,
+             .follow_ends = follow_ends,
+             .parse_decimals = parse_decimals,
+             .parse_ipv4 = parse_ipv4,
+             .print_decimals = print_decimals},
+    .keys = key_kernels,
+    .sorted = sorted_kernels,
+};
+
+}  // namespace bitsieve::kernels

@@ -1,0 +1,92 @@
+// Kernels that survey and partition unsorted 64-bit keys.
+#pragma once
+
+#include "kernels/lanes/native.hpp"
+
+namespace bitsieve::kernels {
+namespace {
+
+template <class L>
+struct RunningSummary {
+  using Words = WordsOf<L>;
+  Words first;
+  Words least = first;
+  Words most = first;
+  Words varying = Words(uint64_t{0});
+  unsigned descents = 0;
+
+  void add(const uint64_t* keys) {
+    const Words key = L::load(keys);
+    least = lane_min(L{}, least, key);
+    most = lane_max(L{}, most, key);
+    varying = varying | (key ^ first);
+    descents |= L::bits(key < L::load(keys - 1));
+  }
+};
+
+inline KeySummary summarize(const uint64_t* keys, size_t n) {
+  RunningSummary<Native> wide{.first = Native::Words(keys[0])};
+  RunningSummary<Scalar> all{.first = keys[0]};
+  size_t i = 1;
+  for (; i + Native::width <= n; i += Native::width) wide.add(keys + i);
+  for (; i < n; ++i) all.add(keys + i);
+  const auto join_lanes = [](Native::Words words, uint64_t result, auto join) {
+    uint64_t lanes[Native::width];
+    Native::store(lanes, words);
+    for (const uint64_t lane : lanes) result = join(Scalar{}, result, lane);
+    return result;
+  };
+  return {.least = join_lanes(wide.least, all.least, lane_min),
+          .most = join_lanes(wide.most, all.most, lane_max),
+          .varying_bits = join_lanes(wide.varying, all.varying, lane_or),
+          .ascending = (wide.descents | all.descents) == 0};
+}
+
+inline size_t sample_keys(const uint64_t* keys, size_t n, uint32_t threshold, uint64_t* out) {
+  return copy_chosen(keys, n, out, [=]<class L>(L, auto key) {
+    using Words = WordsOf<L>;
+    const Words folded = L::multiply_low(key + L::multiply_low(key >> 32, 0x85EBCA6B) + Words(1), 0x9E3779B1);
+    const Words hash = L::multiply_low(folded ^ (folded >> 29), 0xC2B2AE35) & Words(0xFFFFFFFF);
+    return L::bits(hash < Words(threshold));
+  });
+}
+
+inline size_t remove_key(uint64_t* keys, size_t n, uint64_t key) {
+  return copy_chosen(keys, n, keys, [=]<class L>(L, auto words) {
+    return L::bits(words == WordsOf<L>(key)) ^ all_lanes<L>;
+  });
+}
+
+inline void count_buckets(const uint64_t* keys, size_t n, Buckets buckets, uint32_t* sizes) {
+#pragma GCC unroll 4
+  for (size_t i = 0; i < n; ++i) ++sizes[(keys[i] >> buckets.shift) - buckets.first];
+}
+
+template <class Stored>
+void scatter(const uint64_t* keys, size_t n, Buckets buckets, uint32_t* cursors, Stored* out) {
+#pragma GCC unroll 4
+  for (size_t i = 0; i < n; ++i) {
+    const uint64_t key = keys[i];
+    out[cursors[(key >> buckets.shift) - buckets.first]++] = static_cast<Stored>(key);
+  }
+}
+
+inline void widen(const uint32_t* halves, size_t n, uint64_t first, uint64_t* out) {
+  for_lanes(n, [=]<class L>(L, size_t i) {
+    using Words = WordsOf<L>;
+    L::store(out + i, ((L::load(halves + i) - Words(first)) & Words(0xFFFFFFFF)) + Words(first));
+  });
+}
+
+inline constexpr KeyKernels key_kernels{
+    .summarize = summarize,
+    .sample = sample_keys,
+    .remove = remove_key,
+    .count_buckets = count_buckets,
+    .scatter_wide = scatter<uint64_t>,
+    .scatter_narrow = scatter<uint32_t>,
+    .widen = widen,
+};
+
+}  // namespace
+}  // namespace bitsieve::kernels

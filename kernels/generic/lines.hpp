@@ -1,0 +1,33 @@
+// Kernels that find where records begin and end.
+#pragma once
+
+#include "kernels/lanes/native.hpp"
+
+namespace bitsieve::kernels {
+namespace {
+
+inline FoundEnds find_ends(const char* text, uint32_t from, uint32_t to, EndBytes bytes, uint32_t* ends) {
+  const bool one_byte = bytes.first == bytes.second && bytes.first == bytes.third;
+  uint32_t* out = ends;
+  uint64_t returns = 0;
+  for (; to - from >= 64; from += 64) {
+    const char* const here = text + from;
+    uint64_t found = Native::match(here, bytes.first);
+    if (!one_byte) found |= Native::match(here, bytes.second) | Native::match(here, bytes.third);
+    returns |= Native::match(here, '\r');
+    out = Native::append_ones(found, from, out);
+  }
+  for (; from < to; ++from) {
+    const char byte = text[from];
+    if (byte == bytes.first || byte == bytes.second || byte == bytes.third) *out++ = from;
+    if (byte == '\r') returns = 1;
+  }
+  return {.count = static_cast<size_t>(out - ends), .saw_carriage_return = returns != 0};
+}
+
+inline void follow_ends(const uint32_t* __restrict ends, size_t n, uint32_t* __restrict begins) {
+  for (size_t i = 0; i < n; ++i) begins[i] = ends[i] + 1;
+}
+
+}  // namespace
+}  // namespace bitsieve::kernels

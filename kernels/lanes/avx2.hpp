@@ -1,0 +1,80 @@
+// The primitives for AVX2. scalar.hpp describes them.
+#pragma once
+
+#include <immintrin.h>
+
+#include "kernels/lanes/vector.hpp"
+
+namespace bitsieve::kernels {
+namespace {
+
+/// For each choice of four lanes, the 32-bit permutation that moves them to the front.
+struct LanePackings {
+  alignas(32) uint32_t order[16][8] = {};
+
+  constexpr LanePackings() {
+    for (uint32_t chosen = 0; chosen < 16; ++chosen) {
+      uint32_t* next = order[chosen];
+      for (uint32_t half = 0; half < 8; ++half) {
+        if (((chosen >> (half / 2)) & 1) != 0) *next++ = half;
+      }
+    }
+  }
+};
+inline constexpr LanePackings lane_packings;
+
+struct Native : Vector<xsimd::avx2> {
+  static __m128i load16(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
+  static __m256i load32(const void* from) { return _mm256_loadu_si256(static_cast<const __m256i*>(from)); }
+
+  using Vector::load;
+  static Words load(const uint32_t* from) { return _mm256_cvtepu32_epi64(load16(from)); }
+
+  static unsigned bits(Mask mask) {
+    return static_cast<unsigned>(_mm256_movemask_pd(_mm256_castsi256_pd(mask)));
+  }
+
+  static void store_chosen(uint64_t* to, Words words, unsigned chosen) {
+    store(to, _mm256_permutevar8x32_epi32(words, load32(lane_packings.order[chosen])));
+  }
+
+  static Words shift_left(Words words, Words by) { return _mm256_sllv_epi64(words, by); }
+  static Words shift_right(Words words, Words by) { return _mm256_srlv_epi64(words, by); }
+
+  static Words popcount(Words words) {
+    const __m256i ones = _mm256_broadcastsi128_si256(_mm_set_epi64x(0x0403030203020201, 0x0302020102010100));
+    const Words nibble(each_byte(0x0F));
+    const __m256i bytes = _mm256_add_epi8(_mm256_shuffle_epi8(ones, words & nibble),
+                                          _mm256_shuffle_epi8(ones, (words >> 4) & nibble));
+    return _mm256_sad_epu8(bytes, _mm256_setzero_si256());
+  }
+
+  static Words multiply_low(Words words, uint32_t factor) { return _mm256_mul_epu32(words, Words(factor)); }
+  static Words multiply_halves(Words words, uint32_t factor) {
+    return _mm256_mullo_epi32(words, _mm256_set1_epi32(static_cast<int>(factor)));
+  }
+
+  static Words join_digits(Words digits) {
+    const __m256i pairs = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(0x010A));
+    const Words fours = _mm256_madd_epi16(pairs, _mm256_set1_epi32(0x00010064));
+    return multiply_low(fours, 10000) + (fours >> 32);
+  }
+
+  static void load_before(const char* text, const uint32_t* ends, Words& earlier, Words& later) {
+    const __m256i even = _mm256_set_m128i(load16(text + ends[2] - 16), load16(text + ends[0] - 16));
+    const __m256i odd = _mm256_set_m128i(load16(text + ends[3] - 16), load16(text + ends[1] - 16));
+    earlier = _mm256_unpacklo_epi64(even, odd);
+    later = _mm256_unpackhi_epi64(even, odd);
+  }
+
+  static uint64_t match(const char* text, char byte) {
+    const auto half = [byte](const char* from) -> uint64_t {
+      return static_cast<uint32_t>(
+          _mm256_movemask_epi8(_mm256_cmpeq_epi8(load32(from), _mm256_set1_epi8(byte))));
+    };
+    return half(text) | (half(text + 32) << 32);
+  }
+};
+
+}  // namespace
+}  // namespace bitsieve::kernels

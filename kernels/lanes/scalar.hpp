@@ -1,0 +1,88 @@
+// The primitives that the generic kernels are written over, for one 64-bit lane. Every other instruction
+// set offers the same members, and uses these for the elements that do not fill a register.
+//
+// Everything under lanes/ and generic/ has internal linkage and calls nothing in the standard library:
+// the linker keeps one copy of each inline function, and might keep the one compiled for AVX-512.
+#pragma once
+
+#include "kernels/kernels.hpp"
+
+namespace bitsieve::kernels {
+namespace {
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+              "the text kernels read bytes as little-endian words");
+
+inline uint64_t load_word(const char* bytes) {
+  uint64_t word = 0;
+  __builtin_memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+inline void store_word(char* bytes, uint64_t word) { __builtin_memcpy(bytes, &word, sizeof word); }
+
+constexpr uint64_t each_byte(unsigned char byte) { return 0x0101010101010101ULL * byte; }
+
+struct Scalar {
+  using Words = uint64_t;
+  static constexpr size_t width = 1;
+
+  static Words load(const uint64_t* from) { return *from; }
+  static Words load(const uint32_t* from) { return *from; }
+  static void store(uint64_t* to, Words words) { *to = words; }
+
+  /// One bit for each lane of a comparison.
+  static unsigned bits(bool mask) { return mask ? 1 : 0; }
+  static Words select(bool mask, Words yes, Words no) { return mask ? yes : no; }
+
+  /// Stores the lanes named by `chosen` side by side, and anything in the rest of a register's width.
+  static void store_chosen(uint64_t* to, Words words, unsigned /*chosen*/) { *to = words; }
+
+  /// Shifts by 64 or more give zero.
+  static Words shift_left(Words words, Words by) { return by < 64 ? words << by : 0; }
+  static Words shift_right(Words words, Words by) { return by < 64 ? words >> by : 0; }
+
+  static Words popcount(Words words) {
+    words -= (words >> 1) & each_byte(0x55);
+    words = (words & each_byte(0x33)) + ((words >> 2) & each_byte(0x33));
+    return (((words + (words >> 4)) & each_byte(0x0F)) * each_byte(1)) >> 56;
+  }
+
+  /// The low half of each lane times `factor`.
+  static Words multiply_low(Words words, uint32_t factor) { return (words & 0xFFFFFFFF) * factor; }
+  /// Each half of each lane times `factor`; the products must fit their halves.
+  static Words multiply_halves(Words words, uint32_t factor) { return words * factor; }
+
+  /// The value of eight digits from 0 to 9, one a byte, the lowest byte counting most.
+  static Words join_digits(Words digits) {
+    const Words pairs = ((digits * 10) + (digits >> 8)) & 0x00FF00FF00FF00FF;
+    const Words fours = ((pairs * 100) + (pairs >> 16)) & 0x0000FFFF0000FFFF;
+    return multiply_low(fours, 10000) + (fours >> 32);
+  }
+
+  /// For each lane, the 16 bytes before text + ends[lane], as two words.
+  static void load_before(const char* text, const uint32_t* ends, Words& earlier, Words& later) {
+    earlier = load_word(text + *ends - 16);
+    later = load_word(text + *ends - 8);
+  }
+
+  /// A bit for each of 64 bytes that equals `byte`.
+  static uint64_t match(const char* text, char byte) {
+    uint64_t found = 0;
+    for (size_t at = 0; at < 64; at += 8) {
+      const uint64_t other = load_word(text + at) ^ each_byte(static_cast<unsigned char>(byte));
+      const uint64_t equal = ~(((other & each_byte(0x7F)) + each_byte(0x7F)) | other) & each_byte(0x80);
+      found |= ((equal * 0x0002040810204081) >> 56) << at;
+    }
+    return found;
+  }
+
+  /// Writes base + the position of each one in `word`, with slack, and returns the end.
+  static uint32_t* append_ones(uint64_t word, uint32_t base, uint32_t* out) {
+    for (; word != 0; word &= word - 1) *out++ = base + static_cast<uint32_t>(__builtin_ctzll(word));
+    return out;
+  }
+};
+
+}  // namespace
+}  // namespace bitsieve::kernels

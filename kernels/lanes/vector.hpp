@@ -1,0 +1,36 @@
+// The primitives that xsimd provides alike for every instruction set. scalar.hpp describes them.
+#pragma once
+
+#include <xsimd/xsimd.hpp>
+
+#include "kernels/lanes/scalar.hpp"
+
+namespace bitsieve::kernels {
+namespace {
+
+template <class Arch>
+struct Vector {
+  using Words = xsimd::batch<uint64_t, Arch>;
+  using Mask = xsimd::batch_bool<uint64_t, Arch>;
+  static constexpr size_t width = Words::size;
+
+  static Words load(const uint64_t* from) { return Words::load_unaligned(from); }
+  static void store(uint64_t* to, Words words) { words.store_unaligned(to); }
+  static Words select(Mask mask, Words yes, Words no) { return xsimd::select(mask, yes, no); }
+
+  // Four at a time: a few wasted stores cost less than a loop whose length the processor cannot predict.
+  static uint32_t* append_ones(uint64_t word, uint32_t base, uint32_t* out) {
+    uint32_t* const end = out + __builtin_popcountll(word);
+    do {
+#pragma GCC unroll 4
+      for (int i = 0; i < 4; ++i) {
+        *out++ = base + static_cast<uint32_t>(__builtin_ctzll(word | (1ULL << 63)));
+        word &= word - 1;
+      }
+    } while (out < end);
+    return end;
+  }
+};
+
+}  // namespace
+}  // namespace bitsieve::kernels
