@@ -1,0 +1,149 @@
+#include <nlohmann/json.hpp>
+
+#include "tests/command/shell.hpp"
+
+namespace bitsieve::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Cli : public Shell {
+ protected:
+  void SetUp() override {
+    folder.write("a", "5\n3\n9\n3\n1\n");
+    folder.write("b", "9\n4\n3\n");
+  }
+};
+
+TEST_F(Cli, RunsEachCommand) {
+  EXPECT_EQ(printed("bitsieve intersect -t int a b"), "3\n9\n");
+  EXPECT_EQ(printed("bitsieve union --type=int -c a b"), "5\n");
+  EXPECT_EQ(printed("bitsieve -tint diff a b"), "1\n5\n");
+  EXPECT_EQ(printed("for w in once twice 3 2+ 1-2; do bitsieve occurs $w -t int a b | paste -sd,; done"),
+            "1,4,5\n9\n3\n3,9\n1,4,5,9\n");
+  EXPECT_EQ(printed("bitsieve count -t int a b --top 2 --per-file"), "2\t3\n2\t9\n");
+  EXPECT_EQ(printed("bitsieve compare -t int -c a b"), "<\t2\n>\t1\n=\t2\n");
+  EXPECT_EQ(printed("bitsieve diff -t int a b --right-header"), "1\n5\n9\n");
+}
+
+TEST_F(Cli, TakesFileNamesAsTheyAre) {
+  EXPECT_EQ(printed("cp b '[a,b]'; cp a ./-c; bitsieve intersect -t int -- '[a,b]' -c"), "3\n9\n");
+  expect_failure(R"(bitsieve union -t int $'no\e[2Jfile')", 1, R"(no\x1b[2Jfile: cannot open)");
+}
+
+TEST_F(Cli, ReadsPipesFifosAndPartReadFiles) {
+  EXPECT_EQ(printed("mkfifo f; (sleep 0.2; seq 3 >f) & seq 5 | bitsieve diff -t int - f <(echo 5)"), "4\n");
+  EXPECT_EQ(
+      printed(
+          R"((printf '1\r'; sleep 0.2; printf '\n2'; sleep 0.2; printf '3\r\n') | bitsieve union -t int)"),
+      "1\n23\n");
+  EXPECT_EQ(printed("{ read -r first; bitsieve union -t int; } <a"), "1\n3\n9\n");
+}
+
+TEST_F(Cli, RefusesAWrongCall) {
+  const std::vector<std::pair<std::string, std::string>> calls{
+      {"", "Usage"},
+      {"union a", "-t int"},
+      {"intersct -t int a b", "did you mean 'intersect'"},
+      {"union -t int --memroy 1G a", "did you mean '--memory'"},
+      {"count -t int --to 3 a", "unknown option '--to'"},
+      {"union -t int -cx a", "unknown option '-x'"},
+      {"union -t int a -o", "needs a value"},
+      {"union -t int a -o x -o y", "twice"},
+      {"union -t int a --count=3", "no value"},
+      {"compare -t int a b a", "exactly two"},
+      {"occurs -t int a", "how often"},
+      {"occurs 0 -t int a", "from 1"},
+      {"union -t int a -j -1", "from 1"},
+      {"union -t int a --memory 127M", "128M"},
+      {"union -t int a --memory 1Q", "512M"},
+      {"union -t int a --isa mmx", "scalar"},
+      {"union -t int a --encoding nope", "unknown encoding"},
+      {"union -t int a --per-file", "occurs and count"},
+      {"union -t int a --right-header", "there are none"},
+      {"union -t int - -", "only once"},
+      {"union -t int a -o x.gz", "compress"},
+      {"union -t int a --stats a", "overwrite"},
+      {"union -t int a -o x --stats ./x", "overwrite"},
+  };
+  for (const auto& [call, message] : calls) expect_failure("bitsieve " + call, 2, message);
+  EXPECT_THAT(folder.names(), testing::ElementsAre("a", "b"));
+}
+
+TEST_F(Cli, AcceptsSizesAsPeopleTypeThem) {
+  EXPECT_EQ(
+      printed(
+          "for m in 128M 0.5g 1.5GiB '2 GB' 134217728; do bitsieve union -ct int a --memory \"$m\"; done"),
+      "4\n4\n4\n4\n4\n");
+}
+
+TEST_F(Cli, AFailureLeavesTheOutputAsItWas) {
+  expect_failure("echo 2x >>a; bitsieve union -t int a -o b", 1, "a:6: '2x'");
+  expect_failure("ulimit -f 8; seq 90000 | bitsieve union -t int -o b", 1, "b: cannot write");
+  EXPECT_EQ(folder.read("b"), "9\n4\n3\n");
+  EXPECT_THAT(folder.names(), testing::ElementsAre("a", "b"));
+}
+
+TEST_F(Cli, ReportsWhatCannotBeReadOrWritten) {
+  expect_failure("bitsieve union -t int a >/dev/full", 1, "No space left");
+  expect_failure("bitsieve union -t int a >>a", 1, "also the output");
+  expect_failure("bitsieve union -t int .", 1, "directory");
+  expect_failure("bitsieve union -t int a -o nowhere/x", 1, "nowhere/x");
+  expect_failure("bitsieve union -t int a --temp-dir nowhere", 1, "--temp-dir");
+  expect_failure("bitsieve union -t int a >&-", 1, "standard output");
+  expect_failure("bitsieve union -t int -o x <&-", 1, "standard input");
+}
+
+TEST_F(Cli, WritesDevicesAndFifosInPlace) {
+  EXPECT_EQ(printed("mkfifo f; bitsieve union -t int b -o f & cat f; wait; test -p f"), "3\n4\n9\n");
+  EXPECT_EQ(printed("echo old >log; bitsieve union -ct int b -o /dev/stdout >>log; cat log"), "old\n3\n");
+  EXPECT_EQ(printed("seq 900000 | bitsieve union -t int | head -1"), "1\n");
+}
+
+TEST_F(Cli, AKilledJobLeavesNoFiles) {
+  EXPECT_EQ(run("mkdir t; mkfifo f; bitsieve union -t int f -o t/out --temp-dir t & exec 3>f; kill -9 $!; "
+                "wait; ls -A t")
+                .out,
+            "");
+}
+
+TEST_F(Cli, WritesStatsAndSaysWhatItSkipped) {
+  folder.write("odd \"\xFF", "1\n1x\n2\n");
+  const Outcome outcome = run("bitsieve union -qt int --skip-invalid a odd* --stats s.json");
+  EXPECT_THAT(outcome.err, HasSubstr("skipped 1 invalid row, the first at odd \"\\xff:2:"));
+  const auto stats = nlohmann::json::parse(folder.read("s.json"));
+  EXPECT_EQ(stats["inputs"][1]["name"], "odd \"\xEF\xBF\xBD");
+  EXPECT_EQ(stats["inputs"][1]["rows_read"], 3);
+  EXPECT_EQ(stats["inputs"][1]["rows_skipped"], 1);
+  EXPECT_EQ(stats["results"], 5);
+  EXPECT_EQ(stats["bytes_spilled"], 0);
+}
+
+TEST_F(Cli, ShowsProgressAndATallyOnlyOnATerminal) {
+  const std::string shown =
+      printed("script -qec '(echo 1; sleep 1.5) | bitsieve union -t int -o x' /dev/null");
+  EXPECT_THAT(shown, testing::AllOf(HasSubstr("1 row, 1 s"), HasSubstr("1 result from 1 row")));
+  EXPECT_EQ(printed("script -qec 'bitsieve union -qt int a -o x' /dev/null"), "");
+}
+
+TEST_F(Cli, NamesItsInstructionSet) {
+  EXPECT_THAT(printed("BITSIEVE_ISA=scalar bitsieve --version"), HasSubstr("scalar"));
+  expect_failure("BITSIEVE_ISA=mmx bitsieve union -t int a", 2, "BITSIEVE_ISA");
+}
+
+TEST_F(Cli, TheExamplesInItsHelpRun) {
+  const std::string script = R"(
+    mkdir history
+    for f in {a,b,monday,tuesday,today,ids,values,before,after,history/1}.txt; do cp a $f; done
+    for f in day{1,2}.txt access.log; do echo 192.0.2.1 >$f; done
+    printf 'x\t1\n' >events.tsv
+    for command in '' intersect union diff occurs count compare; do
+      bitsieve $command --help | sed -n '/^Examples:/,/^$/p' | tail -n +2 >examples
+      grep -q bitsieve examples
+      bash -e -o pipefail examples >/dev/null
+    done)";
+  EXPECT_EQ(printed(script), "");
+}
+
+}  // namespace
+}  // namespace bitsieve::test

@@ -1,0 +1,44 @@
+#include <nlohmann/json.hpp>
+
+#include "tests/command/shell.hpp"
+
+namespace bitsieve::test {
+namespace {
+
+constexpr std::uint64_t mib = std::uint64_t{1} << 20;
+
+class ResidentMemoryOfJobs : public Shell {
+ protected:
+  [[nodiscard]] std::uint64_t figure(const std::string& name) const {
+    return nlohmann::json::parse(folder.read("s"))[name];
+  }
+};
+
+TEST_F(ResidentMemoryOfJobs, StaysUnderTheCapWithTheSameAnswer) {
+  ASSERT_EQ(
+      printed("for p in 0 1; do bitsieve-generate u64 8000000 $p >$p; done; printf '%16000000d\\n' 1 >>1"),
+      "");
+  for (const std::string command : {"compare", "count --top all"}) {
+    const std::string job = "bitsieve " + command + " -t int 0 1";
+    EXPECT_EQ(printed(job + " --memory 128M --temp-dir . --stats s | cksum"), printed(job + " | cksum"));
+    EXPECT_LE(figure("peak_memory_bytes"), 128 * mib);
+    EXPECT_GT(figure("bytes_spilled"), 0);
+  }
+}
+
+TEST_F(ResidentMemoryOfJobs, FollowsDistinctKeysNotRowsOrInputs) {
+  ASSERT_EQ(printed("seq 1000003 1000003 100000300000 >keys"), "");
+  for (const std::string command : {"count --top 1", "count --top 1 --per-file", "intersect -c"}) {
+    EXPECT_EQ(printed("bitsieve " + command + " -t int -j 2 --stats s $(yes keys | head -300)"),
+              command == "intersect -c" ? "100000\n" : "300\t1000003\n");
+    EXPECT_LE(figure("peak_memory_bytes"), 80 * mib) << command;
+  }
+}
+
+TEST_F(ResidentMemoryOfJobs, IsSmallForTenLines) {
+  EXPECT_EQ(printed("seq 10 | bitsieve union -ct int --stats s"), "10\n");
+  EXPECT_LE(figure("peak_memory_bytes"), 20'000'000);
+}
+
+}  // namespace
+}  // namespace bitsieve::test

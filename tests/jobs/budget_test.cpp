@@ -1,0 +1,62 @@
+#include "engine/pipeline/budget.hpp"
+
+#include <gtest/gtest.h>
+
+#include <numeric>
+
+#include "engine/pipeline/key_sample.hpp"
+#include "engine/support/machine.hpp"
+#include "tests/support/folder.hpp"
+
+namespace bitsieve::test {
+namespace {
+
+TEST(Budget, ThreadsGiveWayToTheStore) {
+  for (std::uint64_t memory = Options::min_memory; memory < std::uint64_t{1} << 42; memory += memory / 3) {
+    for (const unsigned threads : {1U, 2U, 7U, 64U, 1000U}) {
+      const Budget budget = share_out(memory, threads, false);
+      EXPECT_GE(budget.threads, std::min(threads, 2U));
+      EXPECT_LE(budget.threads, threads);
+      EXPECT_GT(budget.store_bytes, memory / 3);
+      EXPECT_LT(budget.store_bytes, memory);
+    }
+  }
+}
+
+TEST(Budget, TheTightestCgroupCounts) {
+  const TestFolder root;
+  root.write("v2", "0::/outer/inner\n");
+  root.write("outer/memory.max", "1000000\n");
+  root.write("outer/cpu.max", "max 100000\n");
+  root.write("outer/inner/memory.max", "max\n");
+  root.write("outer/inner/cpu.max", "250000 100000\n");
+  const CgroupLimits unified = read_cgroup_limits(root / "v2", root.path());
+  EXPECT_EQ(unified.memory, 1'000'000);
+  EXPECT_EQ(unified.cores, 3);
+
+  root.write("v1", "4:memory:/job\n3:cpu,cpuacct:/job\n");
+  root.write("memory/memory.limit_in_bytes", "9223372036854771712\n");
+  root.write("memory/job/memory.limit_in_bytes", "5000\n");
+  root.write("cpu,cpuacct/job/cpu.cfs_quota_us", "-1\n");
+  root.write("cpu,cpuacct/job/cpu.cfs_period_us", "100000\n");
+  const CgroupLimits legacy = read_cgroup_limits(root / "v1", root.path());
+  EXPECT_EQ(legacy.memory, 5000);
+  EXPECT_EQ(legacy.cores, std::nullopt);
+}
+
+TEST(KeySample, TellsCloseKeysFromScatteredOnes) {
+  constexpr std::uint64_t count = 8'000'000;
+  std::vector<std::uint64_t> keys(count);
+  std::iota(keys.begin(), keys.end(), 0);
+  KeySample sample;
+  sample.add(keys);
+  sample.add(keys);
+  for (std::uint64_t& key : keys) key = (key + 1) << 40;
+  sample.add(keys);
+  const Footprint footprint = sample.footprint(Need::membership, true);
+  EXPECT_NEAR(footprint.planes, count / 8.0, count / 80.0);
+  EXPECT_NEAR(footprint.runs, count * 8.0, count * 0.8);
+}
+
+}  // namespace
+}  // namespace bitsieve::test
