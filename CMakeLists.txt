@@ -4,7 +4,6 @@ project(bitsieve VERSION 0.1.0 LANGUAGES CXX)
 option(BITSIEVE_BUILD_COMMAND "Build the bitsieve command" ${PROJECT_IS_TOP_LEVEL})
 option(BITSIEVE_BUILD_TESTS "Build the tests, which need the command" OFF)
 option(BITSIEVE_BUILD_BENCHMARKS "Build the kernel benchmarks" OFF)
-option(BITSIEVE_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

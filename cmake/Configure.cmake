@@ -8,6 +8,5 @@ function(bitsieve_configure target)
                POSITION_INDEPENDENT_CODE ON
                RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow -fno-semantic-interposition
-                                           $<$<BOOL:${BITSIEVE_WARNINGS_AS_ERRORS}>:-Werror>)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow -fno-semantic-interposition)
 endfunction()

@@ -25,6 +25,7 @@ add_library(
   pipeline/folder.cpp
   pipeline/job.cpp
   pipeline/job_checks.cpp
+  pipeline/key_batch.cpp
   pipeline/key_sample.cpp
   pipeline/key_store.cpp
   pipeline/number_collector.cpp

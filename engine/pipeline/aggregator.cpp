@@ -24,11 +24,6 @@ void Aggregator::add(bool negative, std::vector<Chunk> chunks, std::span<const s
   if (nearly_full() || folding_pays()) wants_fold_ = true;
 }
 
-std::uint32_t Aggregator::sample_threshold(bool negative) {
-  const std::scoped_lock lock(mutex_);
-  return store(negative).sample_threshold();
-}
-
 void Aggregator::open_group() {
   for (KeyStore& keys : stores_) keys.open_group();
 }

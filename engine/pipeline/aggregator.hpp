@@ -15,7 +15,6 @@ class Aggregator {
 
   // These may be called from many threads at once.
   void add(bool negative, std::vector<Chunk> chunks, std::span<const std::uint64_t> sampled);
-  [[nodiscard]] std::uint32_t sample_threshold(bool negative);
   [[nodiscard]] bool wants_fold() const { return wants_fold_.load(std::memory_order_relaxed); }
 
   // These may not.

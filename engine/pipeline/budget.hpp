@@ -15,7 +15,7 @@ struct Budget {
   std::size_t block_bytes;
   /// A thread partitions its keys once it has this many.
   std::size_t batch_keys;
-  /// A batch is cut into at most 2^bucket_bits buckets.
+  /// A batch is cut into at most 2^bucket_bits buckets, or twice that for a tally of two planes.
   unsigned bucket_bits;
 
   // Storing.

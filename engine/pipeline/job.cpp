@@ -37,7 +37,7 @@ Rule rule_for(const Job& job) {
 std::vector<InputStats> read_inputs(const Job& job, KeyType type, const Rule& rule,
                                     const LineDialect& dialect, Workspace& workspace,
                                     Aggregator& aggregator) {
-  NumberCollector collector(workspace, type, dialect, aggregator);
+  NumberCollector collector(workspace, type, rule.need_of_input(), dialect, aggregator);
   Scanner scanner(workspace, dialect, job.options.skip_invalid, collector);
   std::vector<InputStats> stats;
   for (const Input& input : job.inputs) {

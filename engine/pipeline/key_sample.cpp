@@ -7,23 +7,27 @@
 
 namespace bitsieve {
 
-std::vector<std::uint64_t> KeySample::candidates(std::span<const std::uint64_t> keys,
-                                                 std::uint32_t threshold) {
+void KeySample::append_candidates(std::span<const std::uint64_t> keys, std::uint32_t threshold,
+                                  std::vector<std::uint64_t>& out) {
   constexpr std::size_t step = 2048;
   std::array<std::uint64_t, step + kernels::slack> found;
-  std::vector<std::uint64_t> all;
   for (std::size_t from = 0; from < keys.size(); from += step) {
     const std::size_t count = active_kernels().keys.sample(&keys[from], std::min(step, keys.size() - from),
                                                            threshold, found.data());
-    std::unique_copy(found.data(), found.data() + count, std::back_inserter(all));
+    std::unique_copy(found.data(), found.data() + count, std::back_inserter(out));
   }
-  return all;
+}
+
+std::vector<std::uint64_t> KeySample::below_threshold(std::span<const std::uint64_t> keys) const {
+  std::vector<std::uint64_t> candidates;
+  append_candidates(keys, threshold_, candidates);
+  return candidates;
 }
 
 void KeySample::add(std::span<const std::uint64_t> keys) {
   constexpr std::size_t max_keys = 4096;  // At least half of which remain: an error of about 2%.
   const auto known = static_cast<std::ptrdiff_t>(keys_.size());
-  for (const std::uint64_t key : candidates(keys, threshold_)) {
+  for (const std::uint64_t key : below_threshold(keys)) {
     if (!std::binary_search(keys_.begin(), keys_.begin() + known, key)) keys_.push_back(key);
   }
   std::sort(keys_.begin() + known, keys_.end());
@@ -31,14 +35,14 @@ void KeySample::add(std::span<const std::uint64_t> keys) {
   std::inplace_merge(keys_.begin(), keys_.begin() + known, keys_.end());
   while (keys_.size() > max_keys) {
     threshold_ /= 2;
-    keys_ = candidates(keys_, threshold_);
+    keys_ = below_threshold(keys_);
   }
 }
 
 void KeySample::add(const KeySample& other) {
   if (other.threshold_ < threshold_) {
     threshold_ = other.threshold_;
-    keys_ = candidates(keys_, threshold_);
+    keys_ = below_threshold(keys_);
   }
   add(other.keys_);
 }

@@ -24,9 +24,12 @@ struct Footprint {
 /// how closely they lie, and so whether folding would pay. No result depends on them.
 class KeySample {
  public:
-  [[nodiscard]] std::uint32_t threshold() const { return threshold_; }
-  /// The keys that a sample with this threshold would take; the slow part, which needs no lock.
-  static std::vector<std::uint64_t> candidates(std::span<const std::uint64_t> keys, std::uint32_t threshold);
+  /// One key in 1,024: fewer keys than that shows are too few to matter.
+  static constexpr std::uint32_t first_threshold = std::uint32_t{1} << 22;
+
+  /// Appends the keys that a sample with this threshold would take: the slow part, which needs no lock.
+  static void append_candidates(std::span<const std::uint64_t> keys, std::uint32_t threshold,
+                                std::vector<std::uint64_t>& out);
 
   void add(std::span<const std::uint64_t> keys);
   void add(const KeySample& other);
@@ -34,8 +37,9 @@ class KeySample {
   [[nodiscard]] Footprint footprint(Need need, bool allow_planes) const;
 
  private:
-  /// Starts at one key in 1,024: fewer keys than that shows are too few to matter.
-  std::uint32_t threshold_ = std::uint32_t{1} << 22;
+  [[nodiscard]] std::vector<std::uint64_t> below_threshold(std::span<const std::uint64_t> keys) const;
+
+  std::uint32_t threshold_ = first_threshold;
   std::vector<std::uint64_t> keys_;  // Ascending.
 };
 

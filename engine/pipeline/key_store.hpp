@@ -15,9 +15,8 @@ class KeyStore {
 
   /// Later chunks go to a new group.
   void open_group();
-  /// `sampled` is KeySample::candidates() of the chunks' keys.
+  /// `sampled` has the candidates for a KeySample among the chunks' keys.
   void add(std::vector<Chunk> chunks, std::span<const std::uint64_t> sampled);
-  [[nodiscard]] std::uint32_t sample_threshold() const { return current_sample_.threshold(); }
 
   /// Of what is in memory.
   [[nodiscard]] Footprint footprint() const;

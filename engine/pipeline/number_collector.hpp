@@ -14,7 +14,8 @@ namespace bitsieve {
 /// Parses records into a batch for each thread, and hands the batches to the aggregator, partitioned.
 class NumberCollector final : public RecordConsumer {
  public:
-  NumberCollector(Workspace& workspace, KeyType type, const LineDialect& dialect, Aggregator& aggregator);
+  NumberCollector(Workspace& workspace, KeyType type, Need need, const LineDialect& dialect,
+                  Aggregator& aggregator);
 
   [[nodiscard]] bool is_header(std::string_view record) const override {
     return NumberParser::is_header(record);
@@ -28,22 +29,18 @@ class NumberCollector final : public RecordConsumer {
   void flush();
 
  private:
-  struct Batch {
-    Buffer<std::uint64_t> keys;
-    std::size_t count = 0;
-    std::size_t capacity = 0;
-  };
   struct Worker {
     NumberParser parser;
     Partitioner partitioner;
-    std::array<Batch, 2> batches{};  // Natural, negative.
+    std::array<KeyBatch, 2> batches{};  // Natural, negative.
   };
 
   void hand_over(Worker& worker, bool negative);
-  std::uint64_t* make_room(Worker& worker, bool negative, std::size_t keys);
+  KeyBatch& make_room(Worker& worker, bool negative, std::size_t keys);
 
   Workspace& workspace_;
   KeyType type_;
+  Need need_;
   const LineDialect& dialect_;
   Aggregator& aggregator_;
   std::vector<std::unique_ptr<Worker>> workers_;  // By thread.

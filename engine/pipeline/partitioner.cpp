@@ -13,21 +13,29 @@ namespace {
 /// Up to here a chunk of 32-bit halves can span 64 buckets, which is enough to fill a page.
 constexpr unsigned max_narrow_shift = 26;
 
-kernels::Buckets choose_buckets(const kernels::KeySummary& summary, const Budget& budget) {
-  auto shift = static_cast<unsigned>(std::countr_zero(budget.narrow_span));
-  while (((summary.most >> shift) - (summary.least >> shift)) >> budget.bucket_bits != 0) ++shift;
+kernels::Buckets choose_buckets(const kernels::KeySummary& summary, std::uint64_t narrowest,
+                                unsigned bucket_bits) {
+  auto shift = static_cast<unsigned>(std::countr_zero(narrowest));
+  while (((summary.most >> shift) - (summary.least >> shift)) >> bucket_bits != 0) ++shift;
   return {.first = summary.least >> shift, .shift = shift};
 }
 
 }  // namespace
 
-Partitioner::Partitioner(Workspace& workspace)
-    : budget_(workspace.budget), kernels_(active_kernels()), writer_(workspace.pool) {}
+Partitioner::Partitioner(Workspace& workspace, Need need)
+    : budget_(workspace.budget),
+      // Two planes fit the cache only if each is half as wide.
+      bucket_bits_(budget_.bucket_bits + (need == Need::up_to_three ? 1 : 0)),
+      kernels_(active_kernels()),
+      writer_(workspace.pool) {}
 
-std::vector<Chunk> Partitioner::partition(std::span<std::uint64_t> keys) {
-  std::uint64_t* const scratch = scratch_.room_for(
-      keys.size() > budget_.batch_keys / 8 ? std::max(keys.size(), budget_.batch_keys) : keys.size());
-  add_by_bucket(set_aside_frequent(keys), scratch);
+std::vector<Chunk> Partitioner::partition(const KeyBatch& batch) {
+  const std::span<std::uint64_t> keys = set_aside_frequent(batch.keys());
+  if (!keys.empty()) {
+    const bool changed = keys.size() < batch.keys().size();
+    add_by_bucket(keys, changed ? kernels_.keys.summarize(keys.data(), keys.size()) : batch.summary(),
+                  scratch_.room_for(batch.capacity()));
+  }
   return writer_.take_chunks();
 }
 
@@ -57,9 +65,8 @@ std::span<std::uint64_t> Partitioner::set_aside_frequent(std::span<std::uint64_t
   return keys;
 }
 
-void Partitioner::add_by_bucket(std::span<std::uint64_t> keys, std::uint64_t* scratch) {
-  if (keys.empty()) return;
-  const kernels::KeySummary summary = kernels_.keys.summarize(keys.data(), keys.size());
+void Partitioner::add_by_bucket(std::span<std::uint64_t> keys, const kernels::KeySummary& summary,
+                                std::uint64_t* scratch) {
   // A few keys would get buckets of another size than their neighbours', and have to be sorted later anyway.
   if (summary.ascending || keys.size() <= std::size_t{16} << budget_.bucket_bits) {
     if (!summary.ascending) kernels_.sorted.sort(keys.data(), keys.size(), scratch);
@@ -67,7 +74,7 @@ void Partitioner::add_by_bucket(std::span<std::uint64_t> keys, std::uint64_t* sc
     return;
   }
 
-  const kernels::Buckets buckets = choose_buckets(summary, budget_);
+  const kernels::Buckets buckets = choose_buckets(summary, budget_.narrow_span, bucket_bits_);
   std::vector<std::uint32_t> starts((summary.most >> buckets.shift) - buckets.first + 2);
   kernels_.keys.count_buckets(keys.data(), keys.size(), buckets, starts.data() + 1);
   // Outliers or clusters can leave many keys in one wide bucket, which then gets buckets of its own.
@@ -95,7 +102,8 @@ void Partitioner::add_by_bucket(std::span<std::uint64_t> keys, std::uint64_t* sc
     const std::size_t size = starts[bucket + 1] - starts[bucket];
     if (!is_crowded(size)) continue;
     add_up_to(bucket);
-    add_by_bucket({scratch + starts[bucket], size}, keys.data());
+    std::uint64_t* const crowd = scratch + starts[bucket];
+    add_by_bucket({crowd, size}, kernels_.keys.summarize(crowd, size), keys.data());
   }
   add_up_to(starts.size() - 1);
 }

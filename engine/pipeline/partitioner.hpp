@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "engine/pipeline/chunk_writer.hpp"
+#include "engine/pipeline/key_batch.hpp"
+#include "engine/pipeline/rule.hpp"
 #include "engine/pipeline/workspace.hpp"
 
 namespace bitsieve {
@@ -16,19 +18,21 @@ namespace bitsieve {
 /// For one thread at a time.
 class Partitioner {
  public:
-  explicit Partitioner(Workspace& workspace);
+  Partitioner(Workspace& workspace, Need need);
 
   /// Overwrites the keys.
-  std::vector<Chunk> partition(std::span<std::uint64_t> keys);
+  std::vector<Chunk> partition(const KeyBatch& batch);
   /// Lets go of the part-filled page.
   void finish() { writer_.finish(); }
 
  private:
   std::span<std::uint64_t> set_aside_frequent(std::span<std::uint64_t> keys);
   /// `scratch` has room for the keys.
-  void add_by_bucket(std::span<std::uint64_t> keys, std::uint64_t* scratch);
+  void add_by_bucket(std::span<std::uint64_t> keys, const kernels::KeySummary& summary,
+                     std::uint64_t* scratch);
 
   const Budget& budget_;
+  unsigned bucket_bits_;
   const kernels::Kernels& kernels_;
   ChunkWriter writer_;
   Buffer<std::uint64_t> scratch_;

@@ -17,8 +17,8 @@ struct RunningSummary {
 
   void add(const uint64_t* keys) {
     const Words key = L::load(keys);
-    least = lane_min(L{}, least, key);
-    most = lane_max(L{}, most, key);
+    least = L::min(least, key);
+    most = L::max(most, key);
     varying = varying | (key ^ first);
     descents |= L::bits(key < L::load(keys - 1));
   }
@@ -67,7 +67,10 @@ void scatter(const uint64_t* keys, size_t n, Buckets buckets, uint32_t* cursors,
 #pragma GCC unroll 4
   for (size_t i = 0; i < n; ++i) {
     const uint64_t key = keys[i];
-    out[cursors[(key >> buckets.shift) - buckets.first]++] = static_cast<Stored>(key);
+    Stored* const place = out + cursors[(key >> buckets.shift) - buckets.first]++;
+    *place = static_cast<Stored>(key);
+    // The hardware cannot follow a thousand streams, and a store that misses holds up those behind it.
+    __builtin_prefetch(place + (64 / sizeof(Stored)), 1);
   }
 }
 

@@ -27,7 +27,7 @@ template <class Parse>
 template <class L>
 WordsOf<L> covered_bytes(WordsOf<L> length, uint64_t skipped) {
   using Words = WordsOf<L>;
-  if (skipped != 0) length = L::select(Words(skipped) < length, length - Words(skipped), Words(uint64_t{0}));
+  if (skipped != 0) length = L::max(length, Words(skipped)) - Words(skipped);
   return ~L::shift_right(Words(~uint64_t{0}), length << 3);
 }
 

@@ -7,8 +7,11 @@
 namespace bitsieve::kernels {
 namespace {
 
-// Far enough to keep every miss buffer busy for one trip to memory.
-inline constexpr size_t prefetch_distance = 96;
+// Far enough to keep every miss buffer busy for one trip to memory; 32 is 60% slower on Zen 5.
+inline constexpr size_t prefetch_distance = 192;
+
+/// Into the second-level cache, which leaves the first level's miss buffers free.
+inline void prefetch_word(const uint64_t* word) { __builtin_prefetch(word, 0, 2); }
 
 /// Calls visit(word, bit) for each position, and for a bitmap in memory prefetch(word) some way ahead.
 template <class Position, class Prefetch, class Visit>
@@ -32,8 +35,7 @@ template <class Position>
 void change_bits(BitOp op, Reach reach, const Position* positions, size_t n, Position origin,
                  uint64_t* words) {
   const auto run = [=](auto visit) {
-    visit_positions(
-        reach, positions, n, origin, [=](size_t word) { __builtin_prefetch(words + word, 1); }, visit);
+    visit_positions(reach, positions, n, origin, [=](size_t word) { prefetch_word(words + word); }, visit);
   };
   switch (op) {
     case BitOp::set: run([=](size_t, size_t word, uint64_t bit) { words[word] |= bit; }); break;
@@ -48,8 +50,8 @@ void count_positions(Reach reach, const Position* positions, size_t n, Position 
   visit_positions(
       reach, positions, n, origin,
       [=](size_t word) {
-        __builtin_prefetch(low + word, 1);
-        __builtin_prefetch(high + word, 1);
+        prefetch_word(low + word);
+        prefetch_word(high + word);
       },
       [=](size_t, size_t word, uint64_t bit) {
         const uint64_t odd = low[word];
@@ -62,7 +64,7 @@ void count_positions(Reach reach, const Position* positions, size_t n, Position 
 template <class Position>
 void test_bits(Reach reach, const Position* positions, size_t n, const uint64_t* words, std::uint8_t* out) {
   visit_positions(
-      reach, positions, n, Position{0}, [=](size_t word) { __builtin_prefetch(words + word); },
+      reach, positions, n, Position{0}, [=](size_t word) { prefetch_word(words + word); },
       [=](size_t i, size_t word, uint64_t bit) { out[i] = (words[word] & bit) != 0 ? 1 : 0; });
 }
 

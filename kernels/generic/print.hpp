@@ -18,28 +18,49 @@ WordsOf<L> split_digits(WordsOf<L> value) {
   const Words fours = high_four | ((value - L::multiply_low(high_four, 10000)) << 32);
   const Words high_two = (L::multiply_halves(fours, 10486) >> 20) & Words(0x0000007F0000007F);
   const Words pairs = high_two | ((fours - L::multiply_halves(high_two, 100)) << 16);
-  const Words tens = (L::multiply_halves(pairs, 103) >> 10) & Words(0x000F000F000F000F);
-  return tens | ((pairs - L::multiply_halves(tens, 10)) << 8);
+  // In each quarter, tens + (pair - 10 * tens) * 256.
+  return (pairs << 8) - L::multiply_quarters(L::divide_quarters_by_10(pairs), (10 * 256) - 1);
 }
 
+/// No value is above `bound`.
 template <size_t Groups>
-char* print_groups(const uint64_t* values, const uint64_t* leads, size_t n, char* out) {
-  uint64_t words[Groups][print_stride];
-  uint64_t lengths[Groups][print_stride];
+void split_groups(const uint64_t* values, size_t n, uint64_t bound,
+                  uint64_t (&groups)[Groups][print_stride]) {
+  // Lanes have no wide multiply, but below 2^40 dividing by 2^8 leaves 32 bits to divide by 5^8.
+  if (Groups == 2 && bound >> 40 == 0) {
+    for_lanes(n, [&]<class L>(L, size_t i) {
+      const auto value = L::load(values + i);
+      const auto high = L::multiply_low(value >> 8, 2'882'303'762) >> 50;
+      L::store(groups[0] + i, high);
+      L::store(groups[Groups - 1] + i, value - L::multiply_low(high, group_limit));
+    });
+    return;
+  }
   for (size_t i = 0; i < n; ++i) {
     uint64_t rest = values[i];
     for (size_t group = Groups - 1; group > 0; --group) {
-      words[group][i] = rest % group_limit;
+      groups[group][i] = rest % group_limit;
       rest /= group_limit;
     }
-    words[0][i] = rest;
+    groups[0][i] = rest;
+  }
+}
+
+template <size_t Groups>
+char* print_groups(const uint64_t* values, const uint64_t* leads, size_t n, uint64_t bound, char* out) {
+  alignas(64) uint64_t words[Groups][print_stride];
+  alignas(64) uint64_t lengths[Groups][print_stride];
+  split_groups(values, n, bound, words);
+  // Short loops, whose rounds the processor can overlap; as one loop this waits on its own long chain.
+  for (uint64_t* const group : words) {
+    for_lanes(n, [=]<class L>(L, size_t i) { L::store(group + i, split_digits<L>(L::load(group + i))); });
   }
   for_lanes(n, [&]<class L>(L, size_t i) {
     using Words = WordsOf<L>;
     const Words zero(uint64_t{0});
     Words above = zero;
     for (size_t group = 0; group < Groups; ++group) {
-      const Words digits = split_digits<L>(L::load(words[group] + i));
+      const Words digits = L::load(words[group] + i);
       // The very last digit is printed even when it is a zero.
       const Words marked = group + 1 == Groups ? digits | Words(uint64_t{1} << 56) : digits;
       const Words zeros = L::select(above == zero, L::popcount((marked - Words(1)) & ~marked) >> 3, zero);
@@ -50,6 +71,7 @@ char* print_groups(const uint64_t* values, const uint64_t* leads, size_t n, char
   });
   for (size_t i = 0; i < n; ++i) {
     const uint64_t lead = leads[i];
+    __builtin_prefetch(out + 512, 1);
     store_word(out, lead);
     out += lead >> 56;
     for (size_t group = 0; group < Groups; ++group) {
@@ -66,11 +88,11 @@ inline char* print_decimals(const uint64_t* values, const uint64_t* leads, size_
     const uint64_t bound =
         reduce_lanes(count, 0, [=]<class L>(L, size_t i) { return L::load(values + from + i); }, lane_or);
     if (bound < group_limit) {
-      out = print_groups<1>(values + from, leads + from, count, out);
+      out = print_groups<1>(values + from, leads + from, count, bound, out);
     } else if (bound < group_limit * group_limit) {
-      out = print_groups<2>(values + from, leads + from, count, out);
+      out = print_groups<2>(values + from, leads + from, count, bound, out);
     } else {
-      out = print_groups<3>(values + from, leads + from, count, out);
+      out = print_groups<3>(values + from, leads + from, count, bound, out);
     }
   }
   return out;

@@ -76,10 +76,8 @@ inline void sort_keys(uint64_t* keys, size_t n, uint64_t* scratch) {
 
   const unsigned top = bit_width(summary.most - summary.least);
   const auto bottom = static_cast<unsigned>(__builtin_ctzll(summary.varying_bits));
-  const uint64_t wanted =
-      lane_min(Scalar{}, uint64_t{top - bottom}, uint64_t{bit_width(n) + spare_prefix_bits});
-  const auto digit_bits =
-      static_cast<unsigned>(lane_min(Scalar{}, (wanted + 1) / 2, uint64_t{max_digit_bits}));
+  const uint64_t wanted = Scalar::min(top - bottom, bit_width(n) + spare_prefix_bits);
+  const auto digit_bits = static_cast<unsigned>(Scalar::min((wanted + 1) / 2, max_digit_bits));
   const unsigned shift = top > 2 * digit_bits ? top - (2 * digit_bits) : 0;
   sort_by_prefix(keys, n, scratch, summary.least, shift, digit_bits);
   if (shift <= bottom) return;

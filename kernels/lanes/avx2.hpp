@@ -51,7 +51,13 @@ struct Native : Vector<xsimd::avx2> {
 
   static Words multiply_low(Words words, uint32_t factor) { return _mm256_mul_epu32(words, Words(factor)); }
   static Words multiply_halves(Words words, uint32_t factor) {
-    return _mm256_mullo_epi32(words, _mm256_set1_epi32(static_cast<int>(factor)));
+    return _mm256_madd_epi16(words, _mm256_set1_epi32(static_cast<int>(factor)));
+  }
+  static Words multiply_quarters(Words words, std::uint16_t factor) {
+    return _mm256_mullo_epi16(words, _mm256_set1_epi16(static_cast<short>(factor)));
+  }
+  static Words divide_quarters_by_10(Words words) {
+    return _mm256_mulhi_epu16(words, _mm256_set1_epi16(6554));
   }
 
   static Words join_digits(Words digits) {

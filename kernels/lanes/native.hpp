@@ -50,8 +50,8 @@ template <class Term, class Join>
 
 inline constexpr auto lane_sum = [](auto /*lanes*/, auto a, auto b) { return a + b; };
 inline constexpr auto lane_or = [](auto /*lanes*/, auto a, auto b) { return a | b; };
-inline constexpr auto lane_min = [](auto lanes, auto a, auto b) { return lanes.select(b < a, b, a); };
-inline constexpr auto lane_max = [](auto lanes, auto a, auto b) { return lanes.select(a < b, b, a); };
+inline constexpr auto lane_min = [](auto lanes, auto a, auto b) { return lanes.min(a, b); };
+inline constexpr auto lane_max = [](auto lanes, auto a, auto b) { return lanes.max(a, b); };
 
 template <class Lanes>
 size_t count_chosen(unsigned chosen) {

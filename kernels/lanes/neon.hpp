@@ -39,6 +39,12 @@ struct Native : Vector<xsimd::neon64> {
   static Words multiply_halves(Words words, uint32_t factor) {
     return vreinterpretq_u64_u32(vmulq_n_u32(vreinterpretq_u32_u64(words), factor));
   }
+  static Words multiply_quarters(Words words, std::uint16_t factor) {
+    return vreinterpretq_u64_u16(vmulq_n_u16(vreinterpretq_u16_u64(words), factor));
+  }
+  static Words divide_quarters_by_10(Words words) {
+    return vreinterpretq_u64_u16(vshrq_n_u16(vmulq_n_u16(vreinterpretq_u16_u64(words), 103), 10));
+  }
 
   static Words join_digits(Words digits) {
     const uint16x8_t pairs = vshrq_n_u16(vmulq_n_u16(vreinterpretq_u16_u64(digits), (10 << 8) + 1), 8);

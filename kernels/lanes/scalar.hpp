@@ -34,6 +34,8 @@ struct Scalar {
   /// One bit for each lane of a comparison.
   static unsigned bits(bool mask) { return mask ? 1 : 0; }
   static Words select(bool mask, Words yes, Words no) { return mask ? yes : no; }
+  static Words min(Words a, Words b) { return b < a ? b : a; }
+  static Words max(Words a, Words b) { return a < b ? b : a; }
 
   /// Stores the lanes named by `chosen` side by side, and anything in the rest of a register's width.
   static void store_chosen(uint64_t* to, Words words, unsigned /*chosen*/) { *to = words; }
@@ -50,8 +52,12 @@ struct Scalar {
 
   /// The low half of each lane times `factor`.
   static Words multiply_low(Words words, uint32_t factor) { return (words & 0xFFFFFFFF) * factor; }
-  /// Each half of each lane times `factor`; the products must fit their halves.
+  /// Each half of each lane times `factor`, all below 2^15.
   static Words multiply_halves(Words words, uint32_t factor) { return words * factor; }
+  /// Each quarter of each lane times `factor`; the products must fit their quarters.
+  static Words multiply_quarters(Words words, std::uint16_t factor) { return words * factor; }
+  /// For quarters below 100.
+  static Words divide_quarters_by_10(Words words) { return ((words * 103) >> 10) & 0x000F000F000F000F; }
 
   /// The value of eight digits from 0 to 9, one a byte, the lowest byte counting most.
   static Words join_digits(Words digits) {

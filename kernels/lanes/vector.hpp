@@ -17,6 +17,8 @@ struct Vector {
   static Words load(const uint64_t* from) { return Words::load_unaligned(from); }
   static void store(uint64_t* to, Words words) { words.store_unaligned(to); }
   static Words select(Mask mask, Words yes, Words no) { return xsimd::select(mask, yes, no); }
+  static Words min(Words a, Words b) { return xsimd::min(a, b); }
+  static Words max(Words a, Words b) { return xsimd::max(a, b); }
 
   // Four at a time: a few wasted stores cost less than a loop whose length the processor cannot predict.
   static uint32_t* append_ones(uint64_t word, uint32_t base, uint32_t* out) {

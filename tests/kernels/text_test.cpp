@@ -177,5 +177,16 @@ TEST_P(TextKernels, PrintDecimals) {
   }
 }
 
+TEST_P(TextKernels, PrintDecimalsAtEveryEdgeOfTheNarrowDivision) {
+  const Words leads(8, 0);
+  for (uint64_t edge = 100'000'000; edge < uint64_t{1} << 41; edge += 100'000'000) {
+    const Words values{edge - 1, edge, edge + 1, 0, 0, 0, 0, 0};
+    std::array<char, 128> out{};
+    ASSERT_EQ(
+        std::string(out.data(), kernels().text.print_decimals(values.data(), leads.data(), 8, out.data())),
+        std::to_string(edge - 1) + std::to_string(edge) + std::to_string(edge + 1) + "00000");
+  }
+}
+
 }  // namespace
 }  // namespace bitsieve::test

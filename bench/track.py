@@ -1,0 +1,87 @@
+"""Runs contenders side by side, times them, and checks that their answers are equal."""
+
+import hashlib
+import os
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from contenders import Contender, Job
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    method: str
+
+
+@dataclass(frozen=True)
+class Track:
+    bin_dir: Path
+    folder: Path
+    runs: int
+
+    @property
+    def binary(self) -> Path:
+        return self.bin_dir / "bitsieve"
+
+    @property
+    def answer(self) -> Path:
+        return self.folder / "answer.txt"
+
+    def generator(self, shape: str, rows: int, part: int = 0) -> list[str]:
+        return [str(self.bin_dir / "bitsieve-generate"), shape, str(rows), str(part)]
+
+    def generate(self, job: Job) -> None:
+        for part, name in enumerate(job.inputs):
+            if not (self.folder / name).exists():
+                with (self.folder / name).open("wb") as file:
+                    subprocess.run(self.generator(job.shape, job.rows, part), stdout=file, check=True)
+        os.sync()
+
+    def time(self, command: list[str], inputs: list[str]) -> float:
+        """One run, with its inputs in the page cache and no earlier answer waiting for the disk."""
+        self.answer.unlink(missing_ok=True)
+        subprocess.run(["cat", *inputs], cwd=self.folder, stdout=subprocess.DEVNULL, check=True)
+        with self.answer.open("wb") as answer:
+            start = time.perf_counter()
+            subprocess.run(command, cwd=self.folder, stdout=answer, check=True)
+            return time.perf_counter() - start
+
+    def fingerprint(self) -> str:
+        """Of the last answer, in whatever order its keys came."""
+        keys = pl.read_csv(self.answer, has_header=False, schema={"key": pl.UInt64}, raise_if_empty=False)["key"]
+        return f"{len(keys)} keys, {hashlib.sha256(keys.sort().to_numpy().tobytes()).hexdigest()[:16]}"
+
+    def race(self, entries: list[tuple[Job, Contender]]) -> dict[str, Timing]:
+        """A warm-up checks each method's answer and picks each contender's fastest; then they take turns."""
+        answers: dict[Job, str] = {}
+        warm_ups: dict[str, Timing] = {}
+        for job, contender in entries:
+            self.generate(job)
+            tried = []
+            for method, command in contender.methods.items():
+                tried.append(Timing(self.time(command, job.inputs), method))
+                answer = self.fingerprint()
+                print(f"{job.title}: {contender.name} {method} {tried[-1].seconds:.2f} s, {answer}", file=sys.stderr)
+                if answers.setdefault(job, answer) != answer:
+                    sys.exit(f"{job.title}: {contender.name} gave {answer}, not {answers[job]}")
+            warm_ups[contender.name] = min(tried, key=lambda timing: timing.seconds)
+
+        times: dict[str, list[float]] = {name: [] for name in warm_ups}
+        for _ in range(self.runs):
+            for job, contender in entries:
+                if not contender.runs_once:
+                    command = contender.methods[warm_ups[contender.name].method]
+                    times[contender.name].append(self.time(command, job.inputs))
+        for name, seconds in times.items():
+            print(f"  {name}:", *(f"{each:.3f}" for each in seconds), file=sys.stderr)
+        return {
+            name: Timing(statistics.median(times[name] or [first.seconds]), first.method)
+            for name, first in warm_ups.items()
+        }
