@@ -54,8 +54,8 @@ struct PositionKernels {
   void (*test)(Reach reach, const Position* positions, size_t n, const uint64_t* words, std::uint8_t* out);
   /// The largest position, or 0.
   uint64_t (*largest)(const Position* positions, size_t n);
-  /// Copies the positions from `first` to `last`, with slack, and returns their number.
-  size_t (*copy_between)(const Position* positions, size_t n, uint64_t first, uint64_t last, uint64_t* out);
+  /// Copies the positions from `least` to `most`, with slack, and returns their number.
+  size_t (*copy_between)(const Position* positions, size_t n, uint64_t least, uint64_t most, uint64_t* out);
 };
 
 /// The bytes that end a record. Repeat one to name fewer than three.

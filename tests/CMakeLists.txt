@@ -7,6 +7,7 @@ include(GoogleTest)
 add_executable(
   bitsieve-tests
   command/command_test.cpp
+  command/examples_test.cpp
   command/memory_test.cpp
   jobs/api_test.cpp
   jobs/budget_test.cpp
@@ -32,3 +33,8 @@ foreach(name IN LISTS back_ends)
                    -DOBJECT=$<TARGET_OBJECTS:bitsieve_kernels_${name}> -P
                    ${CMAKE_CURRENT_SOURCE_DIR}/kernels/exports_only_its_table.cmake)
 endforeach()
+
+add_executable(example-tour ${PROJECT_SOURCE_DIR}/docs/examples/tour.cpp)
+bitsieve_configure(example-tour)
+target_link_libraries(example-tour PRIVATE bitsieve::engine)
+add_dependencies(bitsieve-tests example-tour)

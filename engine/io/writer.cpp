@@ -36,7 +36,7 @@ std::optional<fs::path> find_replaceable(fs::path path, const std::string& name)
 
 struct Writer::State {
   std::string name;
-  std::optional<ReplacementFile> replacement;
+  std::unique_ptr<ReplacementFile> replacement;
   File in_place;
   std::string* text = nullptr;
 };
@@ -46,7 +46,7 @@ Writer::Writer(const Output& output) : state_(std::make_unique<State>()) {
   if (const auto* path = std::get_if<fs::path>(&output.target)) {
     if (path->empty()) throw BadArgument("the output's file name is empty");
     if (std::optional<fs::path> target = find_replaceable(*path, output.name)) {
-      state_->replacement.emplace(std::move(*target), output.name);
+      state_->replacement = std::make_unique<ReplacementFile>(std::move(*target), output.name);
       return;
     }
     state_->in_place = File(

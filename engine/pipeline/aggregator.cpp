@@ -34,28 +34,28 @@ Footprint Aggregator::footprint() const {
   return total;
 }
 
-// The last sixteenth is for the fold itself, which fills new pages somewhat before it frees the old.
-bool Aggregator::nearly_full() const {
-  return workspace_.pool.bytes_in_use() + (fresh_chunks_ * chunk_overhead_bytes) >=
-         workspace_.budget.store_bytes / 16 * 15;
+std::size_t Aggregator::bytes_in_use() const {
+  return workspace_.pool.bytes_in_use() + (fresh_chunks_ * chunk_overhead_bytes);
 }
+
+// The last sixteenth is for the fold itself, which fills new pages somewhat before it frees the old.
+bool Aggregator::nearly_full() const { return bytes_in_use() >= workspace_.budget.store_bytes / 16 * 15; }
 
 // A fold goes over the old tallies as well as the fresh keys. Runs are sorted anew, so the fresh keys must
 // far outweigh them. Planes are only copied, so a fraction will do, and that keeps a job on 32-bit values
 // close to the size of its bitmaps.
 bool Aggregator::folding_pays() const {
-  const std::size_t used = workspace_.pool.bytes_in_use() + (fresh_chunks_ * chunk_overhead_bytes);
+  const std::size_t used = bytes_in_use();
   if (used < folded_bytes_ + std::max(workspace_.budget.min_fold_bytes, folded_bytes_ / 8)) return false;
-  const auto [planes, runs] = footprint();
-  const double above_planes = std::min(3 * planes, std::max(0x1p20 * 192, planes / 8));
-  return static_cast<double>(used) > planes + above_planes + (4 * runs);
+  const Footprint folded = footprint();
+  const double above_planes = std::min(3 * folded.planes, std::max(0x1p20 * 192, folded.planes / 8));
+  return static_cast<double>(used) > folded.planes + above_planes + (Footprint::run_growth * folded.runs);
 }
 
 void Aggregator::fold() {
   // Tallies that would leave little room for fresh keys would only have to be folded again at once.
-  const auto [planes, runs] = footprint();
   const auto store_bytes = static_cast<double>(workspace_.budget.store_bytes);
-  const bool to_disk = nearly_full() && planes + (2 * runs) > store_bytes * 7 / 8;
+  const bool to_disk = nearly_full() && footprint().with_room > store_bytes;
   fold_stores(to_disk);
   if (!to_disk && static_cast<double>(folded_bytes_) > store_bytes * 7 / 8) fold_stores(true);
   wants_fold_ = false;

@@ -27,6 +27,7 @@ class Aggregator {
  private:
   KeyStore& store(bool negative) { return stores_[negative ? 1 : 0]; }
   [[nodiscard]] Footprint footprint() const;
+  [[nodiscard]] std::size_t bytes_in_use() const;
   [[nodiscard]] bool nearly_full() const;
   [[nodiscard]] bool folding_pays() const;
   void fold_stores(bool to_disk);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "engine/support/active_kernels.hpp"
 
@@ -32,7 +33,7 @@ void KeySample::add(std::span<const std::uint64_t> keys) {
   }
   std::sort(keys_.begin() + known, keys_.end());
   keys_.erase(std::unique(keys_.begin() + known, keys_.end()), keys_.end());
-  std::inplace_merge(keys_.begin(), keys_.begin() + known, keys_.end());
+  std::ranges::inplace_merge(keys_, keys_.begin() + known);
   while (keys_.size() > max_keys) {
     threshold_ /= 2;
     keys_ = below_threshold(keys_);
@@ -58,9 +59,13 @@ Footprint KeySample::footprint(Need need, bool allow_planes) const {
     const auto span = static_cast<double>(keys_[to] - keys_[from]);
     // A page of some 2^14 keys keeps only their low halves if it spans less than 2^32.
     const double runs = keys * ((span / keys < 0x1p18 ? 4 : 8) + (weighted ? 1 : 0));
-    const double planes = span / 8 * (weighted ? 2 : 1);
-    // Planes count from where they are not much larger, as the rest of the input is likely to fill them.
-    total += allow_planes && planes < 3 * runs ? Footprint{.planes = planes} : Footprint{.runs = runs};
+    const double planes = allow_planes ? span / 8 * (weighted ? 2 : 1) : HUGE_VAL;
+    if (planes < Footprint::run_growth * runs) {
+      total.planes += planes;
+    } else {
+      total.runs += runs;
+    }
+    total.with_room += std::min(planes * 8 / 7, 2 * runs);
   }
   return total;
 }

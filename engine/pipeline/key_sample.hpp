@@ -10,12 +10,19 @@ namespace bitsieve {
 
 /// An estimate of the bytes that keys will take once folded into a tally.
 struct Footprint {
+  /// Runs are folded again only once they have grown to this many times their size.
+  static constexpr double run_growth = 4;
+
+  /// The stretches of keys that the rest of the input is likely to fill, as planes; and the others, as runs.
   double planes = 0;
   double runs = 0;
+  /// With each stretch in its smallest form, and room enough beside it for fresh keys.
+  double with_room = 0;
 
   Footprint& operator+=(const Footprint& other) {
     planes += other.planes;
     runs += other.runs;
+    with_room += other.with_room;
     return *this;
   }
 };

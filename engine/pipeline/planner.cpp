@@ -70,7 +70,9 @@ bool Planner::should_split(Leaf& range, std::uint64_t cut) const {
   range.dense = (close_together || range.has_planes) && span < budget_.max_plane_bits;
   if (span < budget_.narrow_span) return false;
   if (!range.dense && (range.has_planes || range.keys > budget_.max_leaf_keys)) return true;
-  if (range.keys <= budget_.leaf_keys && !(close_together && span >= budget_.plane_bits)) return false;
+  const bool outgrows_cache =
+      range.keys > budget_.leaf_keys || (close_together && span >= budget_.plane_bits);
+  if (!outgrows_cache) return false;
 
   std::uint64_t keys_to_sort = 0;
   for (const Slice& slice : range.slices) keys_to_sort += slice.must_sort_to_split(cut) ? slice.count() : 0;

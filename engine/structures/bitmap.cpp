@@ -103,7 +103,7 @@ Bitmap::Bitmap(std::uint64_t size) : size_(size) {
   if (words_ == nullptr) throw std::bad_alloc();
 }
 
-Bitmap::Bitmap(const Bitmap& other) : Bitmap(other | other) {}
+Bitmap::Bitmap(const Bitmap& other) : Bitmap(other.size_) { *this |= other; }
 
 Bitmap::Bitmap(Bitmap&& other) noexcept { *this = std::move(other); }
 

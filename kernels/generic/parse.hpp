@@ -41,7 +41,7 @@ template <class L>
 [[gnu::always_inline]] inline unsigned parse_decimal_lanes(const char* text, const uint32_t* ends,
                                                            WordsOf<L> length, WordsOf<L>& value) {
   using Words = WordsOf<L>;
-  const Words zero(uint64_t{0});
+  const auto zero = Words(uint64_t{0});
   Words faults = zero;
   const auto eight_digits = [&](Words word, uint64_t skipped) {
     const Words digits = (word ^ Words(each_byte('0'))) & covered_bytes<L>(length, skipped);
@@ -72,7 +72,7 @@ template <class L>
                                                         WordsOf<L> length, WordsOf<L>& value) {
   using Words = WordsOf<L>;
   constexpr uint64_t dot = '.' ^ '0';
-  const Words zero(uint64_t{0});
+  const auto zero = Words(uint64_t{0});
   // Dots in place of what precedes the key let the first part end like the others.
   const auto dotted = [&](Words word, uint64_t skipped) {
     const Words covered = covered_bytes<L>(length, skipped);

@@ -74,9 +74,9 @@ uint64_t largest_position(const Position* positions, size_t n) {
 }
 
 template <class Position>
-size_t copy_between(const Position* positions, size_t n, uint64_t first, uint64_t last, uint64_t* out) {
+size_t copy_between(const Position* positions, size_t n, uint64_t least, uint64_t most, uint64_t* out) {
   return copy_chosen(positions, n, out,
-                     [=]<class L>(L, auto words) { return lanes_between<L>(words, first, last); });
+                     [=]<class L>(L, auto words) { return lanes_between<L>(words, least, most); });
 }
 
 template <class Position>

@@ -57,7 +57,7 @@ char* print_groups(const uint64_t* values, const uint64_t* leads, size_t n, uint
   }
   for_lanes(n, [&]<class L>(L, size_t i) {
     using Words = WordsOf<L>;
-    const Words zero(uint64_t{0});
+    const auto zero = Words(uint64_t{0});
     Words above = zero;
     for (size_t group = 0; group < Groups; ++group) {
       const Words digits = L::load(words[group] + i);

@@ -50,7 +50,8 @@ TEST(JobApi, CallbacksComeInOrderAndTheirExceptionsArrive) {
   std::uint64_t last = 0;
   const auto follow = [&](std::span<const Result> batch) {
     for (const Result& result : batch) {
-      if (result.value != ++last || last == 900'000) throw std::range_error(std::to_string(result.value));
+      ++last;
+      if (result.value != last || last == 900'000) throw std::range_error(std::to_string(result.value));
     }
   };
   EXPECT_THAT([&] { unite({Input::memory(text)}, Output::callback(follow), integers()); },

@@ -155,7 +155,7 @@ TEST(Bitmap, AnEmptyOneAndATemporaryCanBeIterated) {
   Bitmap a(200);
   a.set(7).set(150);
   Words seen;
-  for (const uint64_t id : (a | a).ones()) seen.push_back(id);
+  for (const uint64_t id : (a | Bitmap(200)).ones()) seen.push_back(id);
   EXPECT_EQ(seen, (Words{7, 150}));
 }
 
