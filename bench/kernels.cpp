@@ -212,7 +212,6 @@ void register_all() {
   };
   for (const auto& work : all) {
     for (const Kernels* kernels : kernels::runnable_back_ends()) {
-      // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps what it registers.
       benchmark::RegisterBenchmark(fmt::format("{}/{}", work.first, kernels->name).c_str(),
                                    [=](State& state) {
                                      use_isa(kernels->name);

@@ -126,6 +126,7 @@ void parse_call(std::span<char*> arguments, Call& call) {
 
 std::vector<Input> Call::inputs() const {
   std::vector<Input> all;
+  all.reserve(files.size());
   for (const std::string& file : files) {
     const InputSettings& settings = all.empty() ? left : right;
     Input& input = all.emplace_back(file == "-" ? Input::standard_input() : Input::file(file));

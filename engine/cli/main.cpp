@@ -46,6 +46,13 @@ Stats run_with_progress(Call& call, bool show_progress) {
   if (show_progress && typing) tell("bitsieve: reading keys from the terminal; end with Ctrl-D\n");
   if (show_progress && !typing)
     call.options.progress = [&](const Progress& progress) { line.show(progress); };
+  call.options.input_read = [&](const InputStats& input) {
+    if (show_progress && !input.header.empty())
+      line.say(fmt::format("bitsieve: {}: took '{}' for a header\n", printable(input.name), input.header));
+    if (input.skipped > 0)
+      line.say(fmt::format("bitsieve: skipped {}, the first at {}\n", counted(input.skipped, "invalid row"),
+                           input.first_skipped));
+  };
   return call.command->run(call, call.inputs(), output_named(call.output.value_or("-")));
 }
 
@@ -63,11 +70,6 @@ void run(Call& call) {
   const bool watched = !call.quiet && isatty(STDERR_FILENO) != 0;
   const Stats stats = run_with_progress(call, watched);
 
-  for (const InputStats& input : stats.inputs) {
-    if (input.skipped == 0) continue;
-    tell(fmt::format("bitsieve: skipped {}, the first at {}\n", counted(input.skipped, "invalid row"),
-                     input.first_skipped));
-  }
   if (stats_file) {
     stats_file->write(stats_json(call.command->name, stats));
     stats_file->commit();

@@ -13,6 +13,7 @@ std::string stats_json(std::string_view command, const Stats& stats) {
     // A line that is not blank always has a key or is invalid; only a table's row can lack one.
     json["inputs"].push_back({{"name", input.name},
                               {"bytes", input.bytes},
+                              {"header", input.header.empty() ? Json() : Json(input.header)},
                               {"rows_read", input.rows},
                               {"rows_skipped", input.skipped},
                               {"rows_without_key", 0}});
@@ -21,7 +22,7 @@ std::string stats_json(std::string_view command, const Stats& stats) {
     json.update(
         {{"left_only", stats.left_only}, {"right_only", stats.right_only}, {"in_both", stats.in_both}});
   json.update({{"seconds", stats.seconds},
-               {"peak_memory_bytes", stats.peak_memory},
+               {"peak_memory_bytes", stats.process_peak_memory},
                {"bytes_spilled", stats.bytes_spilled},
                {"threads", stats.threads},
                {"isa", active_isa()}});

@@ -48,6 +48,11 @@ void ProgressLine::show(const Progress& progress) {
   }
 }
 
+void ProgressLine::say(std::string_view text) {
+  erase();
+  tell(text);
+}
+
 void ProgressLine::erase() noexcept {
   if (visible_) tell("\r\x1b[K");
   visible_ = false;
@@ -57,7 +62,7 @@ std::string tally_line(const Stats& stats) {
   std::uint64_t rows = 0;
   for (const InputStats& input : stats.inputs) rows += input.rows;
   return fmt::format("{} from {} in {:.2f} s, {} of memory{}\n", counted(stats.results, "result"),
-                     counted(rows, "row"), stats.seconds, in_units(stats.peak_memory),
+                     counted(rows, "row"), stats.seconds, in_units(stats.process_peak_memory),
                      stats.bytes_spilled > 0 ? ", " + in_units(stats.bytes_spilled) + " spilled" : "");
 }
 

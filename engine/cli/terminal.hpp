@@ -18,6 +18,8 @@ class ProgressLine {
   ~ProgressLine() { erase(); }
 
   void show(const Progress& progress);
+  /// Prints a message that stays.
+  void say(std::string_view text);
 
  private:
   void erase() noexcept;

@@ -31,13 +31,12 @@ bool has_part_with_leading_zero(std::string_view text) {
 std::string_view integer_remedy(std::string_view core) {
   if (made_of(core, "0123456789")) return "it is outside -2^63 to 2^64-1";
   if (looks_like_ipv4(core)) return "for addresses, use -t ipv4";
-  if (!has_any(core, "0123456789")) return {};
   if (made_of(core, "0123456789.,eE+-") && has_any(core, "eE")) {
     return "scientific notation may have lost digits, so export the column as plain numbers or text";
   }
   if (made_of(core, "0123456789.")) return "write it without a fraction or thousands separators";
   if (made_of(core, "0123456789,;| \t")) {
-    return "write it without thousands separators; if the line lists several keys, name their separator with "
+    return "remove any thousands separators; pick one column with cut; or, for several keys a line, use "
            "--record-end";
   }
   return {};
@@ -59,8 +58,12 @@ std::string_view remedy(KeyType type, std::string_view core) {
     return "it holds NUL bytes, so try --encoding utf-16le for UTF-16, or -z for NUL-ended records";
   }
   if (has_any(core, "\r")) return "it holds a CR that ends no line, so give the file one kind of line end";
-  if (core.starts_with('#')) return "to skip such lines, use --comment '#'";
-  return type == KeyType::ipv4 ? ipv4_remedy(core) : integer_remedy(core);
+  if (core.starts_with('#')) return "--comment '#' skips the lines that have # as their very first character";
+  if (has_any(core, "\n")) return "it holds line ends, so leave out -z";
+  if (!has_any(core, "0123456789")) return "only the first row may be a header";
+  const std::string_view advice = type == KeyType::ipv4 ? ipv4_remedy(core) : integer_remedy(core);
+  return advice.empty() && has_any(core, ",;|\t") ? "if the key is one column of several, pick it with cut"
+                                                  : advice;
 }
 
 }  // namespace

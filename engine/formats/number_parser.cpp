@@ -26,7 +26,7 @@ void unwrap(std::string_view& text) {
 }
 
 /// Leaves only what should be digits, and says whether a minus sign stood before them.
-bool undress_integer(std::string_view& text) {
+bool strip_sign_and_zeros(std::string_view& text) {
   if (text.empty()) return false;
   const bool minus = text.front() == '-';
   text.remove_prefix(minus || text.front() == '+' ? 1 : 0);
@@ -50,7 +50,7 @@ NumberParser::NumberParser(KeyType type, const LineDialect& dialect)
                                     : active_kernels().text.parse_decimals) {}
 
 bool NumberParser::is_header(std::string_view record) {
-  return record.find_first_of("0123456789") == std::string_view::npos;
+  return !record.empty() && record.find_first_of("0123456789") == std::string_view::npos;
 }
 
 void NumberParser::parse(const Records& records, ParsedNumbers& out, RowReport& report) {
@@ -59,11 +59,11 @@ void NumberParser::parse(const Records& records, ParsedNumbers& out, RowReport& 
   for (std::size_t i = rejected; i-- > 0;) out.natural[rejected_.data()[i]] = out.natural[--kept];
   out.natural += kept;
   report.rows += kept;
-  if (rejected > 0) parse_dressed(records, rejected, out, report);
+  if (rejected > 0) parse_decorated(records, rejected, out, report);
 }
 
-void NumberParser::parse_dressed(const Records& records, std::size_t count, ParsedNumbers& out,
-                                 RowReport& report) {
+void NumberParser::parse_decorated(const Records& records, std::size_t count, ParsedNumbers& out,
+                                   RowReport& report) {
   std::uint32_t* const origins = rejected_.data();
   std::size_t rows = 0;
   for (std::size_t i = 0; i < count; ++i) {
@@ -72,7 +72,7 @@ void NumberParser::parse_dressed(const Records& records, std::size_t count, Pars
     if (!dialect_.raw() && text.starts_with(utf8_bom)) text.remove_prefix(utf8_bom.size());
     if ((text.empty() || is_space(text.front())) && dialect_.is_blank(text)) continue;
     unwrap(text);
-    minus_.data()[rows] = type_ == KeyType::integer && undress_integer(text) ? 1 : 0;
+    minus_.data()[rows] = type_ == KeyType::integer && strip_sign_and_zeros(text) ? 1 : 0;
     begins_.data()[rows] = static_cast<std::uint32_t>(text.data() - records.text);
     ends_.data()[rows] = begins_.data()[rows] + static_cast<std::uint32_t>(text.size());
     origins[rows++] = origins[i];

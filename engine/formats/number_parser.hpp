@@ -29,8 +29,8 @@ class NumberParser {
   static bool is_header(std::string_view record);
 
  private:
-  /// Second try for the records that the kernel rejected, with their dressing taken off.
-  void parse_dressed(const Records& records, std::size_t count, ParsedNumbers& out, RowReport& report);
+  /// Second try for the records that the kernel rejected, without their blanks, quotes and signs.
+  void parse_decorated(const Records& records, std::size_t count, ParsedNumbers& out, RowReport& report);
 
   KeyType type_;
   const LineDialect& dialect_;

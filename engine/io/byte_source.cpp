@@ -143,9 +143,9 @@ std::unique_ptr<ByteSource> open_bytes(const Input& input) {
   if (const auto* bytes = std::get_if<std::string_view>(&input.source))
     return std::make_unique<MemorySource>(*bytes);
 
-  const auto* path = std::get_if<std::filesystem::path>(&input.source);
+  const auto* path = std::get_if<Input::Path>(&input.source);
   // Without O_NONBLOCK, opening a FIFO would wait for its writer and could not be cancelled.
-  File file(path != nullptr ? open(path->c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)
+  File file(path != nullptr ? open(path->native.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)
                             : fcntl(std::get<Input::Descriptor>(input.source).number, F_DUPFD_CLOEXEC, 0));
   struct stat status{};
   if (!file || fstat(file.descriptor(), &status) != 0) throw_io_error(input.name, "cannot open");
@@ -156,8 +156,9 @@ std::unique_ptr<ByteSource> open_bytes(const Input& input) {
 
 std::optional<struct stat> inspect(const Input& input) {
   struct stat status{};
-  if (const auto* path = std::get_if<std::filesystem::path>(&input.source)) {
-    if (stat(path->c_str(), &status) != 0 || faccessat(AT_FDCWD, path->c_str(), R_OK, AT_EACCESS) != 0) {
+  if (const auto* path = std::get_if<Input::Path>(&input.source)) {
+    if (stat(path->native.c_str(), &status) != 0 ||
+        faccessat(AT_FDCWD, path->native.c_str(), R_OK, AT_EACCESS) != 0) {
       throw_io_error(input.name, "cannot open");
     }
   } else if (const auto* descriptor = std::get_if<Input::Descriptor>(&input.source)) {

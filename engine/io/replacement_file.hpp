@@ -1,12 +1,16 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "engine/io/file.hpp"
 
 namespace bitsieve {
+
+/// The file to replace once links are followed, or nullopt if `path` is to be written in place.
+std::optional<std::filesystem::path> find_replaceable(std::filesystem::path path, const std::string& name);
 
 /// A new file that takes the place of `target` on commit(), and otherwise leaves no trace.
 class ReplacementFile {

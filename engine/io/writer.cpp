@@ -1,6 +1,4 @@
 #include <fcntl.h>
-#include <linux/magic.h>
-#include <sys/vfs.h>
 
 #include <optional>
 
@@ -10,29 +8,8 @@
 #include "engine/io/replacement_file.hpp"
 
 namespace bitsieve {
-namespace {
 
 namespace fs = std::filesystem;
-
-/// The file to replace once links are followed, or nullopt if `path` is to be written in place.
-std::optional<fs::path> find_replaceable(fs::path path, const std::string& name) {
-  constexpr int max_links = 40;
-  for (int links = 0; links < max_links; ++links) {
-    std::error_code error;
-    const fs::file_status status = fs::symlink_status(path, error);
-    if (!fs::is_symlink(status))
-      return !fs::exists(status) || fs::is_regular_file(status) ? std::optional(path) : std::nullopt;
-    // /dev/stdout and its kin stand for an open descriptor, not for the file's name.
-    struct statfs system{};
-    if (statfs(path.parent_path().c_str(), &system) == 0 && system.f_type == PROC_SUPER_MAGIC)
-      return std::nullopt;
-    path = path.parent_path() / fs::read_symlink(path, error);
-    if (error) throw_io_error(name, "cannot write", error.value());
-  }
-  throw_io_error(name, "cannot write", ELOOP);
-}
-
-}  // namespace
 
 struct Writer::State {
   std::string name;

@@ -8,6 +8,13 @@ namespace {
 /// What a chunk costs outside its page: its entry in several lists, and its slices.
 constexpr std::size_t chunk_overhead_bytes = 256;
 
+/// A fold goes over the old tallies too, so it must have at least this share of their size in fresh keys.
+constexpr double min_fresh_share = 1.0 / 8;
+
+/// Fresh keys may take this much beside large planes. With the two planes of 32-bit values that makes 1.2
+/// GiB.
+constexpr double max_bytes_beside_planes = 192.0 * (1 << 20);
+
 }  // namespace
 
 Aggregator::Aggregator(Workspace& workspace, const Rule& rule)
@@ -41,15 +48,17 @@ std::size_t Aggregator::bytes_in_use() const {
 // The last sixteenth is for the fold itself, which fills new pages somewhat before it frees the old.
 bool Aggregator::nearly_full() const { return bytes_in_use() >= workspace_.budget.store_bytes / 16 * 15; }
 
-// A fold goes over the old tallies as well as the fresh keys. Runs are sorted anew, so the fresh keys must
-// far outweigh them. Planes are only copied, so a fraction will do, and that keeps a job on 32-bit values
-// close to the size of its bitmaps.
+// Runs are sorted anew at each fold, so fresh keys must far outweigh them. Planes are only copied.
 bool Aggregator::folding_pays() const {
-  const std::size_t used = bytes_in_use();
-  if (used < folded_bytes_ + std::max(workspace_.budget.min_fold_bytes, folded_bytes_ / 8)) return false;
+  const auto used = static_cast<double>(bytes_in_use());
+  const auto old = static_cast<double>(folded_bytes_);
+  if (used - old < std::max(static_cast<double>(workspace_.budget.min_fold_bytes), old * min_fresh_share))
+    return false;
   const Footprint folded = footprint();
-  const double above_planes = std::min(3 * folded.planes, std::max(0x1p20 * 192, folded.planes / 8));
-  return static_cast<double>(used) > folded.planes + above_planes + (Footprint::run_growth * folded.runs);
+  const double planes_limit =
+      folded.planes + std::max(max_bytes_beside_planes, folded.planes * min_fresh_share);
+  return used > std::min(planes_limit, Footprint::run_growth * folded.planes) +
+                    (Footprint::run_growth * folded.runs);
 }
 
 void Aggregator::fold() {
@@ -57,7 +66,7 @@ void Aggregator::fold() {
   const auto store_bytes = static_cast<double>(workspace_.budget.store_bytes);
   const bool to_disk = nearly_full() && footprint().with_room > store_bytes;
   fold_stores(to_disk);
-  if (!to_disk && static_cast<double>(folded_bytes_) > store_bytes * 7 / 8) fold_stores(true);
+  if (!to_disk && static_cast<double>(folded_bytes_) > store_bytes * (1 - min_fresh_share)) fold_stores(true);
   wants_fold_ = false;
 }
 

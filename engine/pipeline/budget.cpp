@@ -1,5 +1,7 @@
 #include "engine/pipeline/budget.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -16,6 +18,9 @@ constexpr std::size_t mib = std::size_t{1} << 20;
 
 /// Code, libraries and stacks, and the one buffer that can hold the longest row.
 constexpr std::size_t fixed_bytes = (12 * mib) + max_row_bytes;
+
+/// Enough for that, one thread and a few megabytes of store.
+constexpr std::size_t min_shared_bytes = 56 * mib;
 
 /// The most that the threads' own buffers can reach. Reading and tallying add up, as folds come between
 /// reads.
@@ -39,6 +44,7 @@ Budget share_out(std::uint64_t memory, unsigned threads, bool ranking) {
   budget.bucket_bits = 10;
   budget.page_bytes = 64 * kib;
   budget.min_fold_bytes = 16 * mib;
+  budget.groups_a_tier = 256;
   budget.leaf_keys = 64 * kib;
   budget.plane_bits = 2 * mib;
   budget.narrow_span = budget.leaf_keys / 4;
@@ -64,7 +70,7 @@ Budget share_out(std::uint64_t memory, unsigned threads, bool ranking) {
   return budget;
 }
 
-Budget budget_for(const Options& options) {
+Budget budget_for(const Options& options, const std::vector<Input>& inputs) {
   if (options.memory && *options.memory < Options::min_memory)
     throw BadArgument("--memory must be at least 128M");
   if (options.threads == 0) throw BadArgument("--threads must be at least 1");
@@ -72,8 +78,16 @@ Budget budget_for(const Options& options) {
   const std::uint64_t allowed = std::min(physical_memory(), cgroup.memory.value_or(UINT64_MAX));
   const unsigned threads =
       std::min(available_threads(), options.threads.value_or(cgroup.cores.value_or(UINT32_MAX)));
-  return share_out(options.memory.value_or(std::max(allowed / 2, Options::min_memory)), threads,
-                   options.top.has_value());
+  const std::uint64_t cap = options.memory.value_or(std::max(allowed / 2, Options::min_memory));
+
+  // Each input's description, statistics and copies of its name: little, until there are 100,000 of them.
+  std::uint64_t reserved = 0;
+  for (const Input& input : inputs) reserved += 384 + (4 * input.name.size());
+  if (reserved + min_shared_bytes > cap) {
+    throw BadArgument(
+        fmt::format("so many inputs need --memory {}M or more", ((reserved + min_shared_bytes) / mib) + 1));
+  }
+  return share_out(cap - reserved, threads, options.top.has_value());
 }
 
 }  // namespace bitsieve

@@ -26,6 +26,8 @@ struct Budget {
   std::size_t min_fold_bytes;
   /// The most spilled runs that one merge reads.
   std::size_t fan_in;
+  /// So many finished groups are combined, however little memory they take.
+  std::size_t groups_a_tier;
 
   // Tallying. A leaf is cut down to the first size of each pair where that is free, to the second at any
   // cost.
@@ -49,6 +51,6 @@ struct Budget {
 Budget share_out(std::uint64_t memory, unsigned threads, bool ranking);
 
 /// The same for a job's options, with the machine's defaults. Throws BadArgument.
-Budget budget_for(const Options& options);
+Budget budget_for(const Options& options, const std::vector<Input>& inputs);
 
 }  // namespace bitsieve

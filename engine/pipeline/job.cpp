@@ -38,8 +38,9 @@ std::vector<InputStats> read_inputs(const Job& job, KeyType type, const Rule& ru
                                     const LineDialect& dialect, Workspace& workspace,
                                     Aggregator& aggregator) {
   NumberCollector collector(workspace, type, rule.need_of_input(), dialect, aggregator);
-  Scanner scanner(workspace, dialect, job.options.skip_invalid, collector);
+  Scanner scanner(workspace, dialect, job.options, collector);
   std::vector<InputStats> stats;
+  stats.reserve(job.inputs.size());
   for (const Input& input : job.inputs) {
     if (rule.opens_group(stats.size())) {
       collector.flush();
@@ -51,7 +52,7 @@ std::vector<InputStats> read_inputs(const Job& job, KeyType type, const Rule& ru
   return stats;
 }
 
-Stats run_default(const Job& job) { return run_job(job, budget_for(job.options)); }
+Stats run_default(const Job& job) { return run_job(job, budget_for(job.options, job.inputs)); }
 
 }  // namespace
 
@@ -83,7 +84,7 @@ Stats run_job(const Job& job, const Budget& budget) {
     delivery.finish(stats);
   });
   stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  stats.peak_memory = peak_resident_memory();
+  stats.process_peak_memory = peak_resident_memory();
   stats.bytes_spilled = workspace.spill.size();
   stats.threads = budget.threads;
   return stats;

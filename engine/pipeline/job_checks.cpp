@@ -9,7 +9,7 @@
 #include "bitsieve/error.hpp"
 #include "engine/io/byte_source.hpp"
 #include "engine/io/decoder.hpp"
-#include "engine/io/file.hpp"
+#include "engine/io/replacement_file.hpp"
 
 namespace bitsieve {
 namespace {
@@ -47,10 +47,11 @@ void check_output(const Job& job) {
 /// The status of the file that the job would write in place, if any.
 std::optional<struct stat> written_in_place(const Output& output) {
   struct stat status{};
-  const auto* descriptor = std::get_if<Output::Descriptor>(&output.target);
-  if (descriptor == nullptr || fstat(descriptor->number, &status) != 0 || !S_ISREG(status.st_mode))
-    return std::nullopt;
-  return status;
+  if (const auto* descriptor = std::get_if<Output::Descriptor>(&output.target))
+    fstat(descriptor->number, &status);
+  const auto* path = std::get_if<fs::path>(&output.target);
+  if (path != nullptr && !find_replaceable(*path, output.name)) stat(path->c_str(), &status);
+  return S_ISREG(status.st_mode) ? std::optional(status) : std::nullopt;
 }
 
 }  // namespace
@@ -68,10 +69,13 @@ KeyType check_call(const Job& job) {
   require(options.top != 0, "--top must be at least 1");
   if (!options.type) throw BadArgument("say what the keys are: -t int or -t ipv4");
 
+  require(options.type != KeyType::ipv4 || options.record_end != '.',
+          "--record-end cannot be the dot of an address");
+
   std::set<int> descriptors;
   for (const Input& input : job.inputs) {
     if (!input.encoding.empty()) require_known_encoding(input.encoding);
-    if (const auto* path = std::get_if<fs::path>(&input.source)) refuse_binary_name(*path, false);
+    if (const auto* path = std::get_if<Input::Path>(&input.source)) refuse_binary_name(path->native, false);
     const auto* descriptor = std::get_if<Input::Descriptor>(&input.source);
     if (descriptor != nullptr && !descriptors.insert(descriptor->number).second) {
       throw BadArgument(printable(input.name) + " is named twice, but can be read only once");

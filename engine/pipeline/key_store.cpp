@@ -5,7 +5,20 @@
 
 namespace bitsieve {
 
+// Every leaf visits every group, so thousands of small inputs would cost their number squared.
+void KeyStore::combine_full_tiers() {
+  while (rule_.has_group_per_input() && groups_.size() >= budget_.groups_a_tier) {
+    const auto begin = groups_.end() - static_cast<std::ptrdiff_t>(budget_.groups_a_tier);
+    const unsigned tier = groups_.back().tier;
+    if (!std::all_of(begin, groups_.end(),
+                     [=](const Group& group) { return group.tier == tier && group.runs.empty(); }))
+      return;
+    combine(begin, groups_.end(), false);
+  }
+}
+
 void KeyStore::open_group() {
+  combine_full_tiers();
   groups_.push_back({.need = rule_.need_of_input()});
   earlier_sample_.add(std::exchange(current_sample_, {}));
 }
@@ -38,10 +51,12 @@ void KeyStore::fold(bool to_disk) {
 }
 
 void KeyStore::combine(GroupIterator begin, GroupIterator end, bool to_disk) {
+  const unsigned tier = begin->tier + 1;
   folder_.begin(rule_.need, to_disk);
   sweeper_.sweep({std::make_move_iterator(begin), std::make_move_iterator(end)}, rule_.across, rule_.need,
                  folder_);
   *begin = folder_.finish();
+  begin->tier = tier;
   groups_.erase(std::next(begin), end);
 }
 

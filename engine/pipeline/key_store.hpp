@@ -31,6 +31,7 @@ class KeyStore {
   void combine(GroupIterator begin, GroupIterator end, bool to_disk);
   /// Folds some of a group's chunks or runs together, and gives the result back to the group.
   void refold(Group& group, Group part, bool to_disk);
+  void combine_full_tiers();
   void merge_down_to_fan_in();
 
   const Rule& rule_;

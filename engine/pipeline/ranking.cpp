@@ -25,10 +25,10 @@ void for_each_piece(const std::deque<std::uint64_t>& list, const Visit& visit) {
 
 void Ranking::add(const ResultBatch& batch) {
   for (std::size_t i = 0; i < batch.keys.size(); ++i) {
-    if (batch.labels[i] <= bar_) continue;
+    if (batch.labels[i] <= count_to_beat_) continue;
     lists_[{.count = batch.labels[i], .negative = batch.negative ? 1U : 0U}].push_back(batch.keys[i]);
     if (++held_ > limit_) drop_last();
-    if (held_ == limit_) bar_ = lists_.rbegin()->first.count;
+    if (held_ == limit_) count_to_beat_ = lists_.rbegin()->first.count;
   }
   if ((held_ * bytes_a_key) + (lists_.size() * bytes_a_list) > workspace_.budget.ranking_bytes) spill();
 }

@@ -45,7 +45,7 @@ class Ranking {
   std::map<Rank, std::deque<std::uint64_t>> lists_;
   std::uint64_t held_ = 0;
   /// A key must count more than this to displace one that is held.
-  std::uint64_t bar_ = 0;
+  std::uint64_t count_to_beat_ = 0;
   std::uint64_t emitted_ = 0;
   std::vector<Extent> runs_;
 };

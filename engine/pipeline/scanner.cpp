@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "engine/formats/text_source.hpp"
 #include "engine/support/parallel.hpp"
 
@@ -13,17 +15,17 @@ static_assert(margin >= kernels::text_margin);
 
 }  // namespace
 
-Scanner::Scanner(Workspace& workspace, const LineDialect& dialect, bool skip_invalid,
+Scanner::Scanner(Workspace& workspace, const LineDialect& dialect, const Options& options,
                  RecordConsumer& consumer)
     : workspace_(workspace),
       dialect_(dialect),
-      skip_invalid_(skip_invalid),
+      options_(options),
       consumer_(consumer),
       blocks_(workspace.budget.block_slots()),
       cutters_(workspace.budget.threads),
-      joint_cutter_(dialect) {
+      carry_cutter_(dialect) {
   // Untouched, this costs nothing; growing step by step would hold two copies of a long row.
-  joint_.reserve(margin + max_row_bytes + (2 * workspace.budget.block_bytes) + 2);
+  carry_.reserve(margin + max_row_bytes + (2 * workspace.budget.block_bytes) + 2);
 }
 
 InputStats Scanner::scan(const Input& input) {
@@ -36,17 +38,18 @@ InputStats Scanner::scan(const Input& input) {
   line_ = 1;
   past_header_ = false;
   lone_cr_ = dialect_.initial_lone_cr();
-  joint_.assign(margin, dialect_.line_end());
+  carry_.assign(margin, dialect_.line_end());
 
   while (!ended_) {
     if (consumer_.wants_pause()) consumer_.while_paused();
     run_pipeline(blocks_.size(), {.start = [&](std::size_t slot) { return start_block(blocks_[slot]); },
                                   .work = [&](std::size_t slot) { cut_body(blocks_[slot]); },
                                   .commit = [&](std::size_t slot) { commit_block(blocks_[slot]); },
-                                  .aside = [&] { consumer_.between_blocks(); }});
+                                  .after_commit = [&] { consumer_.between_blocks(); }});
   }
-  if (joint_.size() > margin) join(std::string(1, dialect_.line_end()));
+  if (carry_.size() > margin) join(std::string(1, dialect_.line_end()));
   source_.reset();
+  if (options_.input_read) options_.input_read(stats_);
   return std::move(stats_);
 }
 
@@ -102,7 +105,7 @@ void Scanner::commit_block(Block& block) {
     const auto head = static_cast<std::size_t>(block.body.data() - rest.data());
     join(rest.substr(0, head));
     account(block.body, block.body_lines, block.report);
-    joint_[margin - 1] = block.body.back();
+    carry_[margin - 1] = block.body.back();
     rest.remove_prefix(head + block.body.size());
   }
   join(rest);
@@ -113,9 +116,9 @@ void Scanner::commit_block(Block& block) {
 
 void Scanner::join(std::string_view bytes) {
   // Searches start a byte early, at a CR that could not be judged without the byte after it.
-  const std::size_t searched = joint_.size() > margin ? joint_.size() - margin - 1 : 0;
-  joint_.append(bytes);
-  const std::string_view text = std::string_view(joint_).substr(margin);
+  const std::size_t searched = carry_.size() > margin ? carry_.size() - margin - 1 : 0;
+  carry_.append(bytes);
+  const std::string_view text = std::string_view(carry_).substr(margin);
   if (lone_cr_ == LoneCr::undecided) lone_cr_ = LineDialect::decide_lone_cr(text.substr(searched));
 
   const kernels::EndBytes ends = dialect_.record_ends(lone_cr_);
@@ -126,38 +129,45 @@ void Scanner::join(std::string_view bytes) {
   if (first_end == 0) return;
 
   const std::size_t whole = past_last_end(text, ends);
-  cut_joined(text.substr(0, whole));
-  joint_.erase(margin - 1, whole);  // Leaves the last end byte as the end of the margin.
+  cut_carried(text.substr(0, whole));
+  carry_.erase(margin - 1, whole);  // Leaves the last end byte as the end of the margin.
 }
 
-void Scanner::cut_joined(std::string_view text) {
+void Scanner::cut_carried(std::string_view text) {
   RowReport report;
-  for (joint_cutter_.start(text, lone_cr_); !joint_cutter_.done();) {
-    Records records = joint_cutter_.next();
-    if (!past_header_) drop_header(records);
+  std::optional<std::string_view> first_row;
+  for (carry_cutter_.start(text, lone_cr_); !carry_cutter_.done();) {
+    Records records = carry_cutter_.next();
+    if (!past_header_) first_row = drop_header(records);
     consumer_.take(records, report);
   }
-  account(text, joint_cutter_.lines(), report);
+  const bool maybe_header = first_row && first_row->data() == text.data() + report.fault_offset &&
+                            std::ranges::any_of(*first_row, [](unsigned char byte) { return byte >= 'A'; });
+  account(text, carry_cutter_.lines(), report, maybe_header);
 }
 
-void Scanner::drop_header(Records& records) {
+std::optional<std::string_view> Scanner::drop_header(Records& records) {
   std::size_t first = 0;
   while (first < records.count && dialect_.is_blank(record_at(records, first))) ++first;
-  if (first == records.count) return;
+  if (first == records.count) return std::nullopt;
   past_header_ = true;
-  if (declared_header_ || consumer_.is_header(record_at(records, first))) ++first;
-  records.begins += first;
-  records.ends += first;
-  records.count -= first;
+  const std::string_view row = record_at(records, first);
+  if (!declared_header_ && !consumer_.is_header(row)) return row;
+  stats_.header = printable(row, 60);
+  records.begins += first + 1;
+  records.ends += first + 1;
+  records.count -= first + 1;
+  return std::nullopt;
 }
 
-void Scanner::account(std::string_view text, std::uint64_t lines, const RowReport& report) {
+void Scanner::account(std::string_view text, std::uint64_t lines, const RowReport& report,
+                      bool maybe_header) {
   if (report.invalid > 0 && stats_.skipped == 0) {
     const std::uint64_t line = line_ + dialect_.count_lines(text.substr(0, report.fault_offset), lone_cr_);
     stats_.first_skipped = located(line, report.fault);
-    if (!skip_invalid_) {
+    if (!options_.skip_invalid) {
       throw BadInput(fmt::format("{}; {}to leave out such rows, add --skip-invalid", stats_.first_skipped,
-                                 line == 1 && !declared_header_ ? "if it is a header, add --header; " : ""));
+                                 maybe_header ? "if it is a header, add --header; " : ""));
     }
   }
   line_ += lines;

@@ -37,7 +37,7 @@ class RecordConsumer {
 /// the first fault in the input is the one reported.
 class Scanner {
  public:
-  Scanner(Workspace& workspace, const LineDialect& dialect, bool skip_invalid, RecordConsumer& consumer);
+  Scanner(Workspace& workspace, const LineDialect& dialect, const Options& options, RecordConsumer& consumer);
 
   InputStats scan(const Input& input);
 
@@ -59,20 +59,22 @@ class Scanner {
 
   /// Appends to the unfinished record, and cuts the records that this completes.
   void join(std::string_view bytes);
-  void cut_joined(std::string_view text);
-  void drop_header(Records& records);
-  void account(std::string_view text, std::uint64_t lines, const RowReport& report);
+  void cut_carried(std::string_view text);
+  /// Returns the first row if it is no header.
+  std::optional<std::string_view> drop_header(Records& records);
+  void account(std::string_view text, std::uint64_t lines, const RowReport& report,
+               bool maybe_header = false);
   [[nodiscard]] std::string located(std::uint64_t line, std::string_view message) const;
   [[noreturn]] void refuse_long_row() const;
 
   Workspace& workspace_;
   const LineDialect& dialect_;
-  bool skip_invalid_;
+  const Options& options_;
   RecordConsumer& consumer_;
   std::vector<Block> blocks_;
   std::vector<std::unique_ptr<RecordCutter>> cutters_;  // By thread.
-  RecordCutter joint_cutter_;
-  std::string joint_;  // The text margin, then the unfinished record.
+  RecordCutter carry_cutter_;
+  std::string carry_;  // The text margin, then the unfinished record.
 
   // The input being read.
   std::unique_ptr<ByteSource> source_;

@@ -17,6 +17,8 @@ struct Group {
   std::vector<Extent> runs{};
   /// Whether some chunks are as the partitioner made them.
   bool has_fresh_chunks = false;
+  /// How many times over its inputs have been combined.
+  unsigned tier = 0;
 };
 
 class Sweeper {

@@ -21,7 +21,7 @@ constexpr std::size_t min_mapped_bytes = std::size_t{256} << 10;
 template <class Position>
 Bitmap& change_many(Bitmap& bitmap, BitOp op, std::span<const Position> positions) {
   BitmapInternals::require_in_range(bitmap, positions);
-  BitmapInternals::expect_writes(bitmap, positions.size());
+  if (op != BitOp::reset) BitmapInternals::expect_writes(bitmap, positions);
   write_in_stretches(bitmap, positions, [&]<class P>(const P* batch, std::size_t count) {
     active_kernels().positions<P>().change(op, BitmapInternals::reach(bitmap), batch, count, 0,
                                            BitmapInternals::words(bitmap));
@@ -86,15 +86,7 @@ void BitmapInternals::require_same_size(const Bitmap& a, const Bitmap& b) {
   if (a.size() != b.size()) throw BadArgument(fmt::format("the sizes differ: {} and {}", a.size(), b.size()));
 }
 
-void BitmapInternals::expect_writes(Bitmap& bitmap, std::size_t count) noexcept {
-  // As many random writes as there are small pages touch most of them, so little is left to save.
-  const std::size_t bytes = bitmap.words().size_bytes();
-  const std::size_t threshold = bytes / small_page_bytes;
-  const std::uint64_t before = std::exchange(bitmap.batched_writes_, bitmap.batched_writes_ + count);
-  if (bytes >= huge_page_bytes && before < threshold && bitmap.batched_writes_ >= threshold) {
-    convert_to_huge_pages(bitmap.words_, bytes);
-  }
-}
+Bitmap::Bitmap() noexcept = default;
 
 Bitmap::Bitmap(std::uint64_t size) : size_(size) {
   const std::size_t bytes = words().size_bytes();
@@ -117,7 +109,7 @@ Bitmap& Bitmap::operator=(Bitmap&& other) noexcept {
   Bitmap old;
   old.words_ = std::exchange(words_, std::exchange(other.words_, nullptr));
   old.size_ = std::exchange(size_, std::exchange(other.size_, 0));
-  batched_writes_ = std::exchange(other.batched_writes_, 0);
+  usage_ = std::move(other.usage_);
   return *this;
 }
 

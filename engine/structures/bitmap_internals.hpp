@@ -6,6 +6,7 @@
 #include <span>
 
 #include "bitsieve/bitmap.hpp"
+#include "engine/structures/page_usage.hpp"
 #include "engine/support/active_kernels.hpp"
 #include "engine/support/pages.hpp"
 #include "engine/support/parallel.hpp"
@@ -26,8 +27,14 @@ class BitmapInternals {
     if (largest >= bitmap.size_) bitmap.throw_out_of_range(largest);
   }
 
-  /// Announces a batch of writes, so that a bitmap that is filling up can move to huge pages.
-  static void expect_writes(Bitmap& bitmap, std::size_t count) noexcept;
+  /// Announces a batch that will set bits, so that the parts that are filling up can move to huge pages.
+  template <class Position>
+  static void expect_writes(Bitmap& bitmap, std::span<const Position> positions) {
+    const std::size_t bytes = bitmap.words().size_bytes();
+    if (bytes < huge_page_bytes) return;
+    if (!bitmap.usage_) bitmap.usage_ = std::make_unique<PageUsage>(bitmap.words_, bytes);
+    bitmap.usage_->note(positions);
+  }
 
   static kernels::Reach reach(const Bitmap& bitmap) noexcept {
     constexpr std::size_t second_level_cache_bytes = std::size_t{1} << 20;

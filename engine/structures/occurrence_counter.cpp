@@ -11,8 +11,8 @@ namespace {
 template <class Value>
 void add_batch(Bitmap& low, Bitmap& high, std::span<const Value> values) {
   BitmapInternals::require_in_range(low, values);
-  BitmapInternals::expect_writes(low, values.size());
-  BitmapInternals::expect_writes(high, values.size());
+  BitmapInternals::expect_writes(low, values);
+  BitmapInternals::expect_writes(high, values);
   write_in_stretches(low, values, [&]<class V>(const V* batch, std::size_t count) {
     active_kernels().positions<V>().count(BitmapInternals::reach(low), batch, count, 0,
                                           BitmapInternals::words(low), BitmapInternals::words(high));

@@ -1,18 +1,24 @@
 #include "engine/support/parallel.hpp"
 
 #include <tbb/blocked_range.h>
+#include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/spin_mutex.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <mutex>
 #include <numeric>
 #include <vector>
 
 namespace bitsieve {
 
-unsigned available_threads() { return static_cast<unsigned>(tbb::this_task_arena::max_concurrency()); }
+unsigned available_threads() {  // Asking for more than the program allows makes TBB print a warning.
+  const std::size_t allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  return static_cast<unsigned>(
+      std::min(allowed, static_cast<std::size_t>(tbb::this_task_arena::max_concurrency())));
+}
 
 void run_with_threads(unsigned threads, const std::function<void()>& body) {
   tbb::task_arena(static_cast<int>(threads)).execute(body);
@@ -61,7 +67,8 @@ void run_pipeline(std::size_t slots, const Stages& stages) {
       tbb::make_filter<void, std::size_t>(filter_mode::serial_in_order, start) &
           tbb::make_filter<std::size_t, std::size_t>(filter_mode::parallel, work) &
           tbb::make_filter<std::size_t, std::size_t>(filter_mode::serial_in_order, commit) &
-          tbb::make_filter<std::size_t, void>(filter_mode::parallel, [&](std::size_t) { stages.aside(); }),
+          tbb::make_filter<std::size_t, void>(filter_mode::parallel,
+                                              [&](std::size_t) { stages.after_commit(); }),
       context);
 }
 

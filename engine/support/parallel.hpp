@@ -26,7 +26,7 @@ struct Stages {
   /// One at a time, in the order of starting.
   std::function<void(std::size_t slot)> commit;
   /// In parallel, after each commit: for long work that should not hold up the order.
-  std::function<void()> aside = [] {};
+  std::function<void()> after_commit = [] {};
 };
 
 void run_pipeline(std::size_t slots, const Stages& stages);

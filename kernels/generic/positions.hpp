@@ -39,7 +39,12 @@ void change_bits(BitOp op, Reach reach, const Position* positions, size_t n, Pos
   };
   switch (op) {
     case BitOp::set: run([=](size_t, size_t word, uint64_t bit) { words[word] |= bit; }); break;
-    case BitOp::reset: run([=](size_t, size_t word, uint64_t bit) { words[word] &= ~bit; }); break;
+    case BitOp::reset:
+      run([=](size_t, size_t word, uint64_t bit) {
+        uint64_t unused = 0;  // Takes the store in place of an empty word, whose page may be untouched.
+        *(words[word] != 0 ? words + word : &unused) &= ~bit;
+      });
+      break;
     case BitOp::flip: run([=](size_t, size_t word, uint64_t bit) { words[word] ^= bit; }); break;
   }
 }

@@ -87,6 +87,7 @@ TEST_F(Cli, AFailureLeavesTheOutputAsItWas) {
 TEST_F(Cli, ReportsWhatCannotBeReadOrWritten) {
   expect_failure("bitsieve union -t int a >/dev/full", 1, "No space left");
   expect_failure("bitsieve union -t int a >>a", 1, "also the output");
+  expect_failure("bitsieve union -t int a -o /dev/stdout >>a", 1, "also the output");
   expect_failure("bitsieve union -t int .", 1, "directory");
   expect_failure("bitsieve union -t int a -o nowhere/x", 1, "nowhere/x");
   expect_failure("bitsieve union -t int a --temp-dir nowhere", 1, "--temp-dir");
@@ -117,6 +118,10 @@ TEST_F(Cli, WritesStatsAndSaysWhatItSkipped) {
   EXPECT_EQ(stats["inputs"][1]["rows_skipped"], 1);
   EXPECT_EQ(stats["results"], 5);
   EXPECT_EQ(stats["bytes_spilled"], 0);
+  EXPECT_THAT(run("(seq 900000; echo 1x) | bitsieve union -t int --skip-invalid | head -1").err,
+              HasSubstr("skipped 1"));
+  EXPECT_THAT(printed("echo No such file | bitsieve union -t int --stats -"),
+              HasSubstr(R"("header": "No such file")"));
 }
 
 TEST_F(Cli, ShowsProgressAndATallyOnlyOnATerminal) {

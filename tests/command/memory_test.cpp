@@ -35,6 +35,14 @@ TEST_F(ResidentMemoryOfJobs, FollowsDistinctKeysNotRowsOrInputs) {
   }
 }
 
+TEST_F(ResidentMemoryOfJobs, StaysUnderTheCapWithVeryManyInputs) {
+  EXPECT_EQ(printed("seq -f '%.0f000000007' 12000000 >a; echo 5 >o\n"
+                    "bitsieve occurs 100000 --per-file -t int --memory 128M --temp-dir . --stats s a $(yes o "
+                    "| head -100000)"),
+            "5\n");
+  EXPECT_LE(figure("peak_memory_bytes"), 128 * mib);
+}
+
 TEST_F(ResidentMemoryOfJobs, IsSmallForTenLines) {
   EXPECT_EQ(printed("seq 10 | bitsieve union -ct int --stats s"), "10\n");
   EXPECT_LE(figure("peak_memory_bytes"), 20'000'000);

@@ -1,6 +1,7 @@
 // Every job against std::map, on seeded random inputs, under budgets so small that a few thousand keys go
 // through every path: folding, planes, spilling and merging in several passes.
 #include <fmt/format.h>
+#include <tbb/global_control.h>
 
 #include <algorithm>
 #include <map>
@@ -126,9 +127,10 @@ class Jobs : public OnEachBackEnd {
             .batch_keys = power(7, 12),
             .bucket_bits = static_cast<unsigned>(2 + below(3)),
             .page_bytes = power(8, 12),
-            .store_bytes = power(12, 19),
+            .store_bytes = power(10, 18),
             .min_fold_bytes = power(10, 15),
             .fan_in = 2 + below(5),
+            .groups_a_tier = 2 + below(8),
             .leaf_keys = power(5, 8),
             .max_leaf_keys = power(8, 11),
             .plane_bits = power(8, 10),
@@ -157,6 +159,9 @@ class Jobs : public OnEachBackEnd {
     for (std::size_t i = 0; i < inputs.size(); ++i) EXPECT_EQ(stats.inputs[i].rows, job.inputs[i].size());
     return stats.bytes_spilled;
   }
+
+ private:
+  tbb::global_control even_on_two_cores_{tbb::global_control::max_allowed_parallelism, 4};
 };
 ON_EACH_BACK_END(Jobs);
 

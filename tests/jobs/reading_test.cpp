@@ -59,6 +59,8 @@ TEST(Reading, RefusesWhatIsNoInteger) {
   EXPECT_THAT(fault("1.2E+15"), HasSubstr("lost digits"));
   EXPECT_THAT(fault("10.0.0.1"), HasSubstr("-t ipv4"));
   EXPECT_THAT(fault("1,2,3"), HasSubstr("--record-end"));
+  EXPECT_THAT(fault("1,Ann"), HasSubstr("one column"));
+  EXPECT_THAT(fault("id"), HasSubstr("header"));
 }
 
 TEST(Reading, ReadsAddresses) {
@@ -80,6 +82,9 @@ TEST(Reading, SkipsOneHeader) {
   EXPECT_EQ(read("\n \n# note\nid\n5\n", {.comment = "#"}), "1\t5\n");
   EXPECT_THAT(read("id\nname\n5\n"), StartsWith("a:2: "));
   EXPECT_THAT(read("id2\n5\n"), AllOf(StartsWith("a:1: "), HasSubstr("--header")));
+  EXPECT_THAT(read("\nid2\n5\n"), AllOf(StartsWith("a:2: "), HasSubstr("--header")));
+  EXPECT_THAT(read("1,x2\n", {.record_end = ','}), testing::Not(HasSubstr("--header")));
+  EXPECT_THAT(read("\n1\n", {.raw = true}), StartsWith("a:1: "));
   Input input = Input::memory("2026\n5\n");
   input.header = true;
   EXPECT_EQ(read(input, {}, 64), "1\t5\n");

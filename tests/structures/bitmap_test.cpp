@@ -163,9 +163,11 @@ TEST(ResidentMemory, UntouchedPagesOfABitmapCostNothing) {
   const uint64_t before = peak_resident_memory();
   Bitmap a(uint64_t{1} << 32);
   Bitmap b(uint64_t{1} << 32);
-  std::vector<uint32_t> scattered(1000);
-  for (uint32_t i = 0; i < scattered.size(); ++i) scattered[i] = i * 4'000'000;
-  a.set_many(scattered);
+  std::vector<uint32_t> batch(200'000);
+  for (uint32_t i = 0; i < batch.size(); ++i) batch[i] = i % 1000 * 4'000'000;
+  a.set_many(batch);
+  for (uint32_t i = 0; i < batch.size(); ++i) batch[i] = i * 20'000;
+  b.reset_many(batch);
   b.set(4'000'000).reset_range(4'000'001, b.size());
   b |= Bitmap(a) &= b;
   EXPECT_EQ(b.count(), 1);

@@ -46,7 +46,8 @@ class OnEachBackEnd : public testing::TestWithParam<const kernels::Kernels*> {
   }
 
  private:
-  std::mt19937_64 engine_{20261231};
+  // The same in every run, unless --gtest_random_seed=N asks for other cases.
+  std::mt19937_64 engine_{static_cast<std::uint64_t>(GTEST_FLAG_GET(random_seed))};
 };
 
 #define ON_EACH_BACK_END(Suite)                                                                      \

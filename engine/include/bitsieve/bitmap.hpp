@@ -5,10 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <memory>
 #include <span>
 #include <utility>
 
 namespace bitsieve {
+
+class PageUsage;
 
 /// A set of the integers below size(), at one bit each.
 ///
@@ -22,7 +25,7 @@ class Bitmap {
   /// What the find calls return when there is no such bit.
   static constexpr std::uint64_t npos = ~std::uint64_t{0};
 
-  Bitmap() noexcept = default;
+  Bitmap() noexcept;
   /// All zeros. Throws std::bad_alloc if the system will not reserve size / 8 bytes of address space.
   explicit Bitmap(std::uint64_t size);
   Bitmap(const Bitmap& other);
@@ -45,7 +48,8 @@ class Bitmap {
     return *this;
   }
   Bitmap& reset(std::uint64_t position) {
-    words_[word_of(position)] &= ~bit_of(position);
+    std::uint64_t& word = words_[word_of(position)];
+    if (word != 0) word &= ~bit_of(position);  // An untouched page stays so.
     return *this;
   }
   Bitmap& flip(std::uint64_t position) {
@@ -123,7 +127,7 @@ class Bitmap {
 
   std::uint64_t* words_ = nullptr;
   std::uint64_t size_ = 0;
-  std::uint64_t batched_writes_ = 0;
+  std::unique_ptr<PageUsage> usage_;
 };
 
 class Bitmap::Ones {

@@ -11,12 +11,17 @@ namespace bitsieve {
 
 /// Describes one input; nothing is opened until a job reads it. A plain value, cheap to copy.
 struct Input {
+  struct Path {
+    std::string native;
+  };
   struct Descriptor {
     int number;
   };
 
   /// A file, FIFO or device.
-  static Input file(const std::filesystem::path& path) { return {.source = path, .name = path.string()}; }
+  static Input file(const std::filesystem::path& path) {
+    return {.source = Path{path.string()}, .name = path.string()};
+  }
   /// An open descriptor, read from where it stands to its end, and left open.
   static Input descriptor(int number, std::string name = "(descriptor)") {
     return {.source = Descriptor{number}, .name = std::move(name)};
@@ -27,7 +32,7 @@ struct Input {
     return {.source = bytes, .name = std::move(name)};
   }
 
-  std::variant<std::filesystem::path, Descriptor, std::string_view> source;
+  std::variant<Path, Descriptor, std::string_view> source;
   /// What messages and statistics call it.
   std::string name;
   /// The first row is a header, whatever it holds. One without a digit is taken for a header anyway.

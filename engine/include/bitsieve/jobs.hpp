@@ -38,6 +38,19 @@ struct Progress {
   std::uint64_t results = 0;
 };
 
+struct InputStats {
+  std::string name;
+  std::uint64_t bytes = 0;
+  /// Not counting blank lines, comments and the header.
+  std::uint64_t rows = 0;
+  /// Of those, the invalid ones that skip_invalid left out.
+  std::uint64_t skipped = 0;
+  /// The error that the first of them would have been.
+  std::string first_skipped{};
+  /// The row that was taken for a header, if any, as printable() shows it.
+  std::string header{};
+};
+
 struct Options {
   /// What a key is. Required.
   std::optional<KeyType> type{};
@@ -61,7 +74,8 @@ struct Options {
   /// Writes the number of results in place of the results; for compare(), a line for each side.
   bool count_only = false;
 
-  /// A cap in bytes on the memory that the job uses. Default: half of what the machine or cgroup allows.
+  /// A cap in bytes on the job's memory, of which 12 MiB is left for the program itself.
+  /// Default: half of what the machine or cgroup allows.
   std::optional<std::uint64_t> memory{};
   static constexpr std::uint64_t min_memory = std::uint64_t{128} << 20;
   /// For what does not fit. Default: $TMPDIR, else /var/tmp. Its files have no name and vanish with the job.
@@ -72,19 +86,10 @@ struct Options {
   /// Called as each input and the writing begin, and up to ten times a second between. Calls come one at a
   /// time, never during an output callback, on any of the job's threads. An exception ends the job.
   std::function<void(const Progress&)> progress{};
+  /// Called as each input ends, on the same terms.
+  std::function<void(const InputStats&)> input_read{};
   /// Makes the job throw Cancelled, even while it waits for an input pipe.
   std::stop_token stop{};
-};
-
-struct InputStats {
-  std::string name;
-  std::uint64_t bytes = 0;
-  /// Not counting blank lines, comments and the header.
-  std::uint64_t rows = 0;
-  /// Of those, the invalid ones that skip_invalid left out.
-  std::uint64_t skipped = 0;
-  /// The error that the first of them would have been.
-  std::string first_skipped{};
 };
 
 struct Stats {
@@ -96,7 +101,7 @@ struct Stats {
   std::uint64_t in_both = 0;
   double seconds = 0;
   /// The highest resident memory of the whole process so far, in bytes.
-  std::uint64_t peak_memory = 0;
+  std::uint64_t process_peak_memory = 0;
   std::uint64_t bytes_spilled = 0;
   unsigned threads = 0;
 };
