@@ -11,18 +11,13 @@
 #include <string>
 #include <vector>
 
+#include "bench/urls.hpp"
 #include "bitsieve/bitsieve.hpp"
 
 namespace {
 
+using bitsieve::bench::mix;
 using std::uint64_t;
-
-/// SplitMix64's finaliser.
-uint64_t mix(uint64_t x) {
-  x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
-  x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
-  return x ^ (x >> 31);
-}
 
 class Pool {
  public:
@@ -46,17 +41,19 @@ class Pool {
   uint64_t state_;
 };
 
+enum class Style : std::uint8_t { number, sorted_number, url };
+
 struct Shape {
   std::string_view name;
   uint64_t (*draw)(Pool& pool);
-  bool sorted = false;
+  Style style = Style::number;
 };
 
 constexpr std::array shapes{
     Shape{"u32", [](Pool& pool) { return pool.key(pool.any_rank(), 32); }},
     Shape{"u64", [](Pool& pool) { return pool.key(pool.any_rank(), 63); }},
     Shape{"dense", [](Pool& pool) { return pool.any_rank() + 1; }},
-    Shape{"sorted", [](Pool& pool) { return pool.key(pool.any_rank(), 32); }, true},
+    Shape{"sorted", [](Pool& pool) { return pool.key(pool.any_rank(), 32); }, Style::sorted_number},
     Shape{"phone",
           [](Pool& pool) { return 2'000'000'000 + (pool.key(pool.any_rank(), 63) % 8'000'000'000); }},
     Shape{"window", [](Pool& pool) { return 1'700'000'000'000'000'000 + pool.key(pool.any_rank(), 40); }},
@@ -65,6 +62,7 @@ constexpr std::array shapes{
     Shape{"zipf64", [](Pool& pool) { return pool.key(pool.zipf_rank(), 63); }},
     Shape{"hot32", [](Pool& pool) { return pool.key(pool.hot_rank(), 32); }},
     Shape{"hot64", [](Pool& pool) { return pool.key(pool.hot_rank(), 63); }},
+    Shape{"url", [](Pool& pool) { return pool.key(pool.any_rank(), 64); }, Style::url},
     // No pool: every 32-bit value is equally likely in every row.
     Shape{"random32", [](Pool& pool) { return pool.random() >> 32; }},
 };
@@ -91,15 +89,21 @@ void write_keys(std::span<const uint64_t> keys, bitsieve::Writer& out) {
   }
 }
 
+void write_urls(std::span<const uint64_t> keys, bitsieve::Writer& out) {
+  std::string text;
+  for (const uint64_t key : keys) text.append(bitsieve::bench::url_of(key)) += '\n';
+  out.write(text);
+}
+
 void generate(const Shape& shape, uint64_t rows, Pool pool) {
   constexpr uint64_t step = 1 << 16;
   bitsieve::Writer out(bitsieve::Output::standard_output());
   std::vector<uint64_t> keys;
   for (uint64_t left = rows; left > 0; left -= keys.size()) {
-    keys.resize(shape.sorted ? left : std::min(left, step));
+    keys.resize(shape.style == Style::sorted_number ? left : std::min(left, step));
     std::ranges::generate(keys, [&] { return shape.draw(pool); });
-    if (shape.sorted) std::ranges::sort(keys);
-    write_keys(keys, out);
+    if (shape.style == Style::sorted_number) std::ranges::sort(keys);
+    (shape.style == Style::url ? write_urls : write_keys)(keys, out);
   }
 }
 

@@ -1,6 +1,7 @@
 // What people use today for the same work, built with -O3 -march=native.
 #include <roaring/roaring.h>
 
+#include <boost/bloom.hpp>
 #include <boost/dynamic_bitset.hpp>
 #include <charconv>
 #include <memory>
@@ -8,6 +9,7 @@
 
 #include "bench/measure.hpp"
 #include "bench/workloads.hpp"
+#include "bitsieve/filter_shape.hpp"
 
 namespace bitsieve::bench {
 namespace {
@@ -53,6 +55,45 @@ void roaring_and_count(State& state) {
 }
 BENCHMARK(roaring_and_count<false>)->Name("and_count/CRoaring");
 BENCHMARK(roaring_and_count<true>)->Name("and_count/CRoaring,in_order");
+
+/// Boost's fastest layout, with as many bits as ours.
+template <const BloomLoad& Load>
+void boost_bloom(State& state, bool inserting, bool bulk) {
+  using Keys = std::vector<std::uint64_t>;
+  static boost::bloom::filter<std::uint64_t, 1, boost::bloom::fast_multiblock32<8>> filter(
+      plan_filter(FilterKind::blocked, {.capacity = Load.keys, .rate = 0.01}).bits);
+  static bool filled = false;
+  const auto insert = [=](const Keys& keys) {
+    if (bulk) {
+      filter.insert(keys.begin(), keys.end());
+      return;
+    }
+    for (const std::uint64_t key : keys) filter.insert(key);
+  };
+  const auto look_up = [=](const Keys& keys, std::vector<std::uint8_t>& hits) {
+    std::uint8_t* hit = hits.data();
+    if (bulk) {
+      filter.may_contain(keys.begin(), keys.end(),
+                         [&](std::uint64_t, bool found) { *hit++ = found ? 1 : 0; });
+      return;
+    }
+    for (const std::uint64_t key : keys) *hit++ = filter.may_contain(key) ? 1 : 0;
+  };
+  time_bloom(state, Load, filled, inserting, insert, look_up);
+}
+
+template <const BloomLoad& Load, bool Inserting, bool Bulk>
+void boost_bloom(State& state) {
+  boost_bloom<Load>(state, Inserting, Bulk);
+}
+BENCHMARK(boost_bloom<cached_bloom, true, true>)->Name("bloom_insert_87KB/Boost.Bloom,bulk");
+BENCHMARK(boost_bloom<cached_bloom, true, false>)->Name("bloom_insert_87KB/Boost.Bloom,single");
+BENCHMARK(boost_bloom<cached_bloom, false, true>)->Name("bloom_lookup_87KB/Boost.Bloom,bulk");
+BENCHMARK(boost_bloom<cached_bloom, false, false>)->Name("bloom_lookup_87KB/Boost.Bloom,single");
+BENCHMARK(boost_bloom<large_bloom, true, true>)->Name("bloom_insert_265MB/Boost.Bloom,bulk");
+BENCHMARK(boost_bloom<large_bloom, true, false>)->Name("bloom_insert_265MB/Boost.Bloom,single");
+BENCHMARK(boost_bloom<large_bloom, false, true>)->Name("bloom_lookup_265MB/Boost.Bloom,bulk");
+BENCHMARK(boost_bloom<large_bloom, false, false>)->Name("bloom_lookup_265MB/Boost.Bloom,single");
 
 template <unsigned Bits>
 void from_chars(State& state) {

@@ -56,6 +56,20 @@ void and_count(State& state, const Kernels& /*kernels*/) {
   per_byte(state, 2 * large_bits / 8, [&] { return intersect_count(both[0], both[1]); });
 }
 
+template <const BloomLoad& Load>
+void bloom(State& state, bool inserting) {
+  static BloomFilter<uint64_t> filter({.capacity = Load.keys, .rate = 0.01});
+  static bool filled = false;
+  time_bloom(
+      state, Load, filled, inserting, [](const Words& keys) { filter.insert_many(keys); },
+      [](const Words& keys, std::vector<std::uint8_t>& hits) { filter.may_contain_many(keys, hits); });
+}
+
+void hash(State& state, const Kernels& kernels) {
+  Words keys = random_values<uint64_t>(cached_keys, 64);
+  per_key(state, cached_keys, [&] { kernels.filters.mix(keys.data(), cached_keys, 1, keys.data()); });
+}
+
 // Words in the cache.
 
 template <kernels::WordOp Op, bool Count>
@@ -188,6 +202,11 @@ void register_all() {
       {"batch_test", batch_test},
       {"batch_count", batch_count},
       {"and_count", and_count},
+      {"bloom_insert_87KB", [](State& state, const Kernels&) { bloom<cached_bloom>(state, true); }},
+      {"bloom_lookup_87KB", [](State& state, const Kernels&) { bloom<cached_bloom>(state, false); }},
+      {"bloom_insert_265MB", [](State& state, const Kernels&) { bloom<large_bloom>(state, true); }},
+      {"bloom_lookup_265MB", [](State& state, const Kernels&) { bloom<large_bloom>(state, false); }},
+      {"hash_u64", hash},
       {"cached_and", combine<WordOp::both, false>},
       {"cached_or", combine<WordOp::either, false>},
       {"cached_xor", combine<WordOp::differ, false>},

@@ -4,6 +4,7 @@ import argparse
 import json
 import statistics
 import subprocess
+import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable
@@ -105,6 +106,38 @@ def measure_extremes(track: Track, scale: float) -> None:
     print_stats(f"`occurs once -c`, {rows:,} random 32-bit values from a pipe", f"{time:.3g} s")
 
 
+def race_filters(track: Track, scale: float) -> None:
+    """Two filters never make the same mistakes, so each answer is checked against the exact one instead."""
+    job = Job("url", 0, int(20_000_000 * scale))
+    track.generate(job)
+    keys, rows = job.inputs
+    ours = [str(track.binary), "bloom"]
+    piped = ["bash", "-c", 'exec "${@:2}" <"$1"', "-"]
+    commands = {
+        "build": [*ours, "build", "-n", str(job.rows), keys, "-o", "ours.bloom"],
+        "peer build": [*piped, keys, "bloom", "create", "-p", "0.01", "-n", str(job.rows), "peer.bloom"],
+        "sized build": [*ours, "build", keys, "-o", "sized.bloom"],
+        "check": [*ours, "check", "ours.bloom", rows],
+        "peer check": [*piped, rows, "bloom", "check", "peer.bloom"],
+    }
+    for name, command in commands.items():
+        track.time(command, job.inputs)
+        if name.endswith("check"):
+            track.check_filtered(keys, rows, rate=0.01)
+    runs = [[track.time(command, job.inputs) for command in commands.values()] for _ in range(track.runs)]
+    print(*runs, sep="\n", file=sys.stderr)
+    build, peer_build, sized, check, peer_check = (statistics.median(times) for times in zip(*runs, strict=True))
+    print_head("Job", "bitsieve", "Debian's `bloom`", "Ratio")
+    print_row("`bloom build -n` url", f"{build:.3g} s", f"{peer_build:.3g} s", f"{peer_build / build:.0f}x")
+    print_row("`bloom check` url", f"{check:.3g} s", f"{peer_check:.3g} s", f"{peer_check / check:.0f}x")
+    print_row("`bloom build` url, sizing itself", f"{sized:.3g} s", "", f"{sized / build:.1f} times the time of `-n`")
+
+
+def measure_rates(track: Track, scale: float) -> None:
+    chart = track.bin_dir.with_name("filter-rates.svg")
+    subprocess.run([track.bin_dir / "bitsieve-rates", chart, str(scale)], check=True)
+
+
 def measure_kernels(track: Track, _scale: float) -> None:
     flags = ["min_time=0.1", f"repetitions={max(track.runs, 2)}", "enable_random_interleaving=true", "format=json"]
     command = [str(track.bin_dir / "bitsieve-bench"), *(f"--benchmark_{flag}" for flag in flags)]
@@ -115,6 +148,8 @@ def measure_kernels(track: Track, _scale: float) -> None:
             work, who = result["run_name"].split("/")
             per_key = result.get("per_key")
             figures[work][who] = f"{per_key * 1e9:.2f} ns" if per_key else f"{result['bytes'] / 1e9:.0f} GB/s"
+            if "rate" in result:
+                figures[work][who] += f" at {result['rate']:.2%}"
     back_ends = list(figures["find_ends"])
     print_head("Work", *back_ends, "Peer")
     for work, row in sorted(figures.items()):
@@ -127,6 +162,8 @@ PARTS: dict[str, Callable[[Track, float], None]] = {
     "shapes": race_shapes,
     "scaling": race_scaling,
     "memory": measure_extremes,
+    "filters": race_filters,
+    "rates": measure_rates,
     "kernels": measure_kernels,
 }
 
@@ -146,7 +183,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="race-", dir=options.build) as folder:
         track = Track(options.build.resolve() / "bin", Path(folder).resolve(), options.runs)
         version = subprocess.run([track.binary, "--version"], stdout=subprocess.PIPE, text=True, check=True).stdout
-        print(f"{', '.join(version.splitlines())}, {THREADS} threads")
+        print(f"{', '.join(version.splitlines())}, {THREADS} threads", flush=True)
         for part in options.parts or PARTS:
             PARTS[part](track, options.scale)
 

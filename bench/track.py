@@ -58,6 +58,20 @@ class Track:
         keys = pl.read_csv(self.answer, has_header=False, schema={"key": pl.UInt64}, raise_if_empty=False)["key"]
         return f"{len(keys)} keys, {hashlib.sha256(keys.sort().to_numpy().tobytes()).hexdigest()[:16]}"
 
+    def check_filtered(self, keys: str, rows: str, rate: float) -> None:
+        """The last answer must have every row that is among the keys, and few enough of the others."""
+
+        def hashes(path: Path) -> pl.Series:
+            return pl.read_csv(path, has_header=False, schema={"key": pl.String})["key"].hash()
+
+        known, asked, passed = (hashes(path) for path in (self.folder / keys, self.folder / rows, self.answer))
+        present = int(asked.is_in(known.implode()).sum())
+        found = int(passed.is_in(known.implode()).sum())
+        real_rate = (len(passed) - found) / (len(asked) - present)
+        print(f"found {found} of {present} rows, and {real_rate:.2%} of the others", file=sys.stderr)
+        if found != present or real_rate > 1.2 * rate:
+            sys.exit("the filter broke its promise")
+
     def race(self, entries: list[tuple[Job, Contender]]) -> dict[str, Timing]:
         """A warm-up checks each method's answer and picks each contender's fastest; then they take turns."""
         answers: dict[Job, str] = {}

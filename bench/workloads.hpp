@@ -6,6 +6,8 @@
 #include <random>
 #include <vector>
 
+#include "bench/urls.hpp"
+
 namespace bitsieve::bench {
 
 inline constexpr std::uint64_t large_bits = std::uint64_t{1} << 30;
@@ -27,6 +29,23 @@ inline const std::vector<std::uint32_t>& large_batch() {
 /// Positions that set 12% of 2^30 bits: 1 - exp(-0.128).
 inline std::vector<std::uint32_t> twelve_percent(std::uint64_t seed) {
   return random_values<std::uint32_t>(large_bits / 1000 * 128, 30, seed);
+}
+
+/// A filter at 1% with this many keys, and the keys of one timed batch.
+struct BloomLoad {
+  std::uint64_t keys;
+  std::size_t batch;
+};
+inline constexpr BloomLoad cached_bloom{.keys = 65'536, .batch = 65'536};         // 87 KB
+inline constexpr BloomLoad large_bloom{.keys = 200'000'000, .batch = 4'000'000};  // 265 MB
+
+/// The keys that a load inserts are the even numbers' mixes; a batch has `present_in_8` of them in every 8.
+inline std::vector<std::uint64_t> bloom_keys(std::uint64_t first, std::size_t count,
+                                             std::uint64_t present_in_8) {
+  std::vector<std::uint64_t> keys(count);
+  for (std::uint64_t i = 0; i < count; ++i)
+    keys[i] = mix((2 * (first + i)) + (mix(i) % 8 < present_in_8 ? 0 : 1));
+  return keys;
 }
 
 /// Enough keys to hide the call, and few enough to stay in the second-level cache.

@@ -2,18 +2,22 @@ find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(xxhash REQUIRED libxxhash>=0.8) # Its header alone; XXH3 is stable from 0.8.
 
 add_library(
   bitsieve_engine STATIC
+  formats/filter_file.cpp
   formats/line_dialect.cpp
   formats/number_faults.cpp
   formats/number_parser.cpp
   formats/number_printer.cpp
   formats/record_cutter.cpp
+  formats/row_hasher.cpp
   formats/text_source.cpp
   io/byte_source.cpp
   io/decoder.cpp
   io/file.cpp
+  io/file_lock.cpp
   io/replacement_file.cpp
   io/spill_file.cpp
   io/writer.cpp
@@ -21,14 +25,19 @@ add_library(
   pipeline/budget.cpp
   pipeline/chunk.cpp
   pipeline/chunk_writer.cpp
+  pipeline/collectors.cpp
   pipeline/delivery.cpp
+  pipeline/filter_consumers.cpp
+  pipeline/filter_jobs.cpp
+  pipeline/filter_loading.cpp
   pipeline/folder.cpp
   pipeline/job.cpp
   pipeline/job_checks.cpp
+  pipeline/job_frame.cpp
   pipeline/key_batch.cpp
   pipeline/key_sample.cpp
+  pipeline/key_spool.cpp
   pipeline/key_store.cpp
-  pipeline/number_collector.cpp
   pipeline/page_pool.cpp
   pipeline/partitioner.cpp
   pipeline/plane_tallier.cpp
@@ -41,6 +50,10 @@ add_library(
   pipeline/sweeper.cpp
   structures/bitmap.cpp
   structures/bitmap_algebra.cpp
+  structures/filter.cpp
+  structures/filter_probes.cpp
+  structures/filter_shape.cpp
+  structures/key_hashing.cpp
   structures/occurrence_counter.cpp
   support/machine.cpp
   support/pages.cpp
@@ -50,6 +63,7 @@ add_library(
 add_library(bitsieve::engine ALIAS bitsieve_engine)
 bitsieve_configure(bitsieve_engine)
 target_include_directories(bitsieve_engine PUBLIC include)
+target_include_directories(bitsieve_engine SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
 target_compile_features(bitsieve_engine PUBLIC cxx_std_20)
 target_link_libraries(bitsieve_engine PRIVATE bitsieve_kernels TBB::tbb fmt::fmt PkgConfig::utf8proc)
 set_source_files_properties(support/runtime.cpp PROPERTIES COMPILE_DEFINITIONS BITSIEVE_VERSION="${PROJECT_VERSION}")

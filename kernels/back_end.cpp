@@ -1,4 +1,5 @@
 // Compiled once for each instruction set. The table is the only symbol that the object exports.
+#include "kernels/generic/filters.hpp"
 #include "kernels/generic/keys.hpp"
 #include "kernels/generic/lines.hpp"
 #include "kernels/generic/parse.hpp"
@@ -21,6 +22,7 @@ extern constexpr Kernels BITSIEVE_BACK_END_TABLE{
              .print_decimals = print_decimals},
     .keys = key_kernels,
     .sorted = sorted_kernels,
+    .filters = filter_kernels,
 };
 
 }  // namespace bitsieve::kernels

@@ -151,6 +151,35 @@ struct SortedKernels {
   size_t (*keep_weights)(const WeightedKeys& run, uint64_t least, uint64_t most);
 };
 
+/// A blocked filter's block: eight 32-bit words.
+inline constexpr size_t block_words = 4;
+/// The most blocks whose patterns can be counted without overflow.
+inline constexpr size_t max_pattern_blocks = size_t{1} << 23;
+
+struct FilterKernels {
+  /// SplitMix64's finaliser of value + offset. `out` may be `values`.
+  void (*mix)(const uint64_t* values, size_t n, uint64_t offset, uint64_t* out);
+  /// The top 64 bits of hash * range.
+  void (*reduce)(const uint64_t* hashes, size_t n, uint64_t range, uint64_t* out);
+
+  /// Sets, or tests, one bit in each 32-bit word of each block, as the low half of its hash chooses.
+  void (*set_blocks)(Reach reach, const uint64_t* hashes, const uint64_t* blocks, size_t n, uint64_t* words);
+  void (*test_blocks)(Reach reach, const uint64_t* hashes, const uint64_t* blocks, size_t n,
+                      const uint64_t* words, std::uint8_t* out);
+  /// The sum over the blocks of the product of their words' numbers of ones.
+  uint64_t (*count_block_patterns)(const uint64_t* words, size_t blocks);
+
+  // Counters have 4 bits, lowest first, and one that reaches 15 stays there.
+  void (*raise_counters)(Reach reach, const uint64_t* counters, size_t n, uint64_t* words);
+  /// Stops at the first that is 0, and returns its index, or n.
+  size_t (*lower_counters)(Reach reach, const uint64_t* counters, size_t n, uint64_t* words);
+  void (*test_counters)(Reach reach, const uint64_t* counters, size_t n, const uint64_t* words,
+                        std::uint8_t* out);
+  void (*add_counters)(uint64_t* words, const uint64_t* other, size_t n);
+  /// The number that are not 0.
+  uint64_t (*count_counters)(const uint64_t* words, size_t n);
+};
+
 struct Kernels {
   const char* name;
   WordKernels words;
@@ -159,6 +188,7 @@ struct Kernels {
   TextKernels text;
   KeyKernels keys;
   SortedKernels sorted;
+  FilterKernels filters;
 
   template <class Position>
   [[nodiscard]] const PositionKernels<Position>& positions() const {

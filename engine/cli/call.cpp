@@ -65,29 +65,46 @@ void take_operand(std::string_view word, Call& call) {
     call.files.emplace_back(word);
   } else if (word == "help") {
     call.help = true;
+  } else if (word == "bloom" && !call.bloom) {
+    call.bloom = true;
   } else {
-    call.command = &find_command(word);
+    call.command = &find_command(fmt::format("{}{}", call.bloom ? "bloom " : "", word));
   }
 }
 
 using GivenOptions = std::map<std::string_view, std::string_view>;
 
-void check_operands(const GivenOptions& given, Call& call) {
-  if (call.command == nullptr) throw BadArgument("name a command, such as intersect");
-  const CommandSpec& command = *call.command;
-  if (command.takes_times) {
-    if (call.files.empty()) throw BadArgument("occurs needs to know how often: once, twice, N, N+ or N-M");
-    call.times = parse_times(call.files.front());
+void settle_operands(const CommandSpec& command, Call& call) {
+  const std::string usage = fmt::format("the form is: bitsieve {} {}", command.name, command.operands);
+  if (command.lead != Lead::nothing) {
+    if (call.files.empty())
+      throw BadArgument(
+          fmt::format("{} is missing; {}", command.lead == Lead::times ? "how often" : "the filter", usage));
+    if (command.lead == Lead::times) call.times = parse_times(call.files.front());
+    if (command.lead == Lead::filter) call.filter = call.files.front();
     call.files.erase(call.files.begin());
   }
   if (call.files.empty() && command.min_inputs == 1) call.files.emplace_back("-");
-  if (call.files.size() < command.min_inputs || call.files.size() > command.max_inputs) {
-    throw BadArgument(fmt::format("{} needs {} two inputs, and got {}", command.name,
-                                  command.max_inputs == 2 ? "exactly" : "at least", call.files.size()));
+  if (call.files.size() < command.min_inputs) throw BadArgument("at least two inputs are needed; " + usage);
+  if (call.files.size() > command.max_inputs) {
+    throw BadArgument(
+        fmt::format("'{}' is one operand too many; {}", printable(call.files[command.max_inputs]), usage));
   }
-  for (const auto& [name, value] : given) {
-    if (name.starts_with("right-") && call.files.size() == 1) {
-      throw BadArgument(fmt::format("--{} applies to the inputs after the first, and there are none", name));
+  const bool filter_on_stdin =
+      call.filter == "-" ||
+      (call.recipe.like && std::holds_alternative<Input::Descriptor>(call.recipe.like->source));
+  if (filter_on_stdin && std::ranges::count(call.files, "-") > 0)
+    throw BadArgument("the filter and the keys cannot both come from standard input");
+}
+
+void check_options(const CommandSpec& command, const GivenOptions& given, const Call& call) {
+  for (const OptionSpec& spec : option_specs()) {
+    if (!given.contains(spec.name)) continue;
+    if ((spec.scope & command.scope) == 0)
+      throw BadArgument(fmt::format("--{} does not apply to {}", spec.name, command.name));
+    if (std::string_view(spec.name).starts_with("right-") && call.files.size() == 1) {
+      throw BadArgument(
+          fmt::format("--{} applies to the inputs after the first, and there are none", spec.name));
     }
   }
   if (given.contains("encoding") && (given.contains("left-encoding") || given.contains("right-encoding"))) {
@@ -121,7 +138,12 @@ void parse_call(std::span<char*> arguments, Call& call) {
   }
   for (const char* word : arguments.subspan(std::min(static_cast<std::size_t>(optind), arguments.size())))
     take_operand(word, call);
-  if (!call.help && !call.version) check_operands(given, call);
+  if (call.help || call.version) return;
+  if (call.command == nullptr)
+    throw BadArgument(call.bloom ? "name a command, such as bloom build"
+                                 : "name a command, such as intersect");
+  settle_operands(*call.command, call);
+  check_options(*call.command, given, call);
 }
 
 std::vector<Input> Call::inputs() const {
@@ -129,7 +151,7 @@ std::vector<Input> Call::inputs() const {
   all.reserve(files.size());
   for (const std::string& file : files) {
     const InputSettings& settings = all.empty() ? left : right;
-    Input& input = all.emplace_back(file == "-" ? Input::standard_input() : Input::file(file));
+    Input& input = all.emplace_back(input_named(file));
     input.header = settings.header;
     input.encoding = settings.encoding;
   }

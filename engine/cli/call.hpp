@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bitsieve/bitsieve.hpp"
+#include "engine/cli/names.hpp"
 
 namespace bitsieve::cli {
 
@@ -21,19 +22,27 @@ struct InputSettings {
 struct Call {
   /// Null if none was named.
   const CommandSpec* command = nullptr;
+  /// Whether the word `bloom` has been read.
+  bool bloom = false;
   Times times;
+  std::string filter;
   std::vector<std::string> files;
   InputSettings left;
   InputSettings right;
-  std::optional<std::string> output;
+  std::optional<std::string> output_name;
+  std::optional<std::string> plot;
   std::optional<std::string> stats;
   std::optional<std::string> isa;
   Options options;
+  FilterRecipe recipe;
+  Verdict verdict = Verdict::maybe_present;
+  bool json = false;
   bool quiet = false;
   bool help = false;
   bool version = false;
 
   [[nodiscard]] std::vector<Input> inputs() const;
+  [[nodiscard]] Output output() const { return output_named(output_name.value_or("-")); }
 };
 
 /// Throws BadArgument. `call` keeps what was understood until then.

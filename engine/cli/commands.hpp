@@ -9,20 +9,45 @@
 
 namespace bitsieve::cli {
 
+/// Sets of commands, for saying which of them take an option.
+namespace scope {
+
+inline constexpr unsigned plain_sets = 1U << 0;
+inline constexpr unsigned occurs = 1U << 1;
+inline constexpr unsigned count = 1U << 2;
+inline constexpr unsigned build = 1U << 3;
+inline constexpr unsigned check = 1U << 4;
+inline constexpr unsigned change = 1U << 5;
+inline constexpr unsigned merge = 1U << 6;
+inline constexpr unsigned info = 1U << 7;
+inline constexpr unsigned plan = 1U << 8;
+
+inline constexpr unsigned keys = plain_sets | occurs | count;
+inline constexpr unsigned readers = keys | build | check | change;
+inline constexpr unsigned all = readers | merge | info | plan;
+
+}  // namespace scope
+
+/// What comes before a command's inputs.
+enum class Lead : std::uint8_t { nothing, times, filter };
+
 struct CommandSpec {
   std::string_view name;
+  unsigned scope;
   std::string_view operands;
   std::string_view summary;
   /// Lines of help: what the summary leaves out, and commands with a comment above each.
   std::string_view details;
   std::string_view examples;
+  Lead lead = Lead::nothing;
+  /// If one is enough and none is given, it is standard input.
   std::size_t min_inputs = 1;
   std::size_t max_inputs = SIZE_MAX;
-  bool takes_times = false;
-  Stats (*run)(const Call& call, const std::vector<Input>& inputs, const Output& output);
+  Stats (*run)(const Call& call);
 };
 
-std::span<const CommandSpec> command_specs();
+std::span<const CommandSpec> key_commands();
+std::span<const CommandSpec> filter_commands();
 
 /// Throws BadArgument if there is none of this name.
 const CommandSpec& find_command(std::string_view name);

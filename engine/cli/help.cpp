@@ -11,12 +11,20 @@ namespace {
 
 constexpr std::string_view about_inputs =
     "Inputs are files or pipes with one key a line; - is standard input, as is no file\n"
-    "at all where one is enough. Each key is printed once, in ascending order.\n";
+    "at all where one is enough.\n";
+constexpr std::string_view about_key_commands =
+    "-t int or -t ipv4 is required. Each key is printed once, in ascending order.\n";
+constexpr std::string_view about_filters =
+    "A filter never misses a key that was added, and takes others for present at a rate\n"
+    "of your choice. Keys are lines of text, unless it is built with -t.\n";
 
 constexpr std::string_view overall_examples =
     "bitsieve intersect -t int a.txt b.txt -o both.txt\n"
     "bitsieve occurs once -t int --memory 2G values.txt\n"
     "cut -d' ' -f1 access.log | bitsieve count -t ipv4 --top 10\n";
+constexpr std::string_view filter_examples =
+    "bitsieve bloom build emails.txt -o emails.bloom\n"
+    "bitsieve bloom check emails.bloom signups.txt\n";
 
 std::string list_examples(std::string_view examples) {
   std::string text = "\nExamples:\n";
@@ -25,40 +33,50 @@ std::string list_examples(std::string_view examples) {
   return text;
 }
 
-std::string list_options(const CommandSpec* command) {
+std::string list_commands(std::span<const CommandSpec> commands) {
+  std::string text;
+  for (const CommandSpec& each : commands)
+    text += fmt::format("  {:<28}{}\n", fmt::format("{} {}", each.name, each.operands), each.summary);
+  return text;
+}
+
+std::string list_options(unsigned commands) {
   std::string text;
   std::string_view section;
   for (const OptionSpec& option : option_specs()) {
-    const bool limited = !option.only_for.empty();
-    if (command != nullptr && limited && option.only_for.find(command->name) == std::string_view::npos)
-      continue;
+    if ((option.scope & commands) == 0) continue;
     if (option.section != section) text += fmt::format("\n{}:\n", section = option.section);
-    const std::string forms =
-        fmt::format("{} --{} {}", option.letter != 0 ? fmt::format("-{},", option.letter) : "   ",
-                    option.name, option.value);
-    text += fmt::format("  {:<26} {}{}\n", forms, option.help,
-                        command == nullptr && limited ? fmt::format(" ({})", option.only_for) : "");
+    const std::string letter = option.letter != 0 ? fmt::format("-{},", option.letter) : "   ";
+    text += fmt::format("  {:<26} {}\n", fmt::format("{} --{} {}", letter, option.name, option.value),
+                        option.help);
   }
   return text;
 }
 
+std::string command_help(const CommandSpec& command) {
+  const bool on_keys = (command.scope & scope::keys) != 0;
+  return fmt::format("Usage: bitsieve {}{} [OPTIONS] {}\n\nIt {}.\n{}{}{}{}{}", command.name,
+                     on_keys ? " -t TYPE" : "", command.operands, command.summary, command.details,
+                     on_keys ? about_key_commands : "",
+                     (command.scope & scope::readers) != 0 ? about_inputs : "",
+                     list_examples(command.examples), list_options(command.scope));
+}
+
 }  // namespace
 
-std::string help_text(const CommandSpec* command) {
-  if (command != nullptr) {
-    return fmt::format("Usage: bitsieve {} -t TYPE [OPTIONS] {}\n\nPrints {}.\n{}\n{}{}{}", command->name,
-                       command->operands, command->summary, command->details, about_inputs,
-                       list_examples(command->examples), list_options(command));
-  }
-  std::string commands;
-  for (const CommandSpec& each : command_specs()) {
-    commands += fmt::format("  {:<20} {}\n", fmt::format("{} {}", each.name, each.operands), each.summary);
-  }
+std::string help_text(const Call& call) {
+  if (call.command != nullptr) return command_help(*call.command);
+  const std::string filters =
+      fmt::format("Bloom filters:\n{}\n{}", list_commands(filter_commands()), about_filters);
+  constexpr std::string_view more = "\nAdd --help to a command for all of its options, and examples.\n";
+  if (call.bloom) return fmt::format("{}{}{}", filters, list_examples(filter_examples), more);
   return fmt::format(
-      "Exact answers about huge sets of keys, fast and within a memory cap.\n\n"
-      "Usage: bitsieve COMMAND -t TYPE [OPTIONS] [FILE...]\n\nCommands:\n{}\n{}{}{}\n"
+      "Questions about huge sets of keys, answered fast and within a memory cap.\n\n"
+      "Usage: bitsieve COMMAND [OPTIONS] [FILE...]\n\n{}\nExact answers:\n{}\n{}\n{}{}{}{}"
       "Exit status: 0 for success, 1 for a job that failed, 2 for a wrong call.\n",
-      commands, about_inputs, list_examples(overall_examples), list_options(nullptr));
+      about_inputs, list_commands(key_commands()), about_key_commands, filters,
+      list_examples(std::string(overall_examples) + std::string(filter_examples)),
+      list_options(scope::plain_sets), more);
 }
 
 std::string version_text() {

@@ -6,8 +6,8 @@
 
 namespace bitsieve::cli {
 
-/// The help for one command, or for all if it is null.
-std::string help_text(const CommandSpec* command);
+/// The help for the call's command, for `bloom`, or for the whole program.
+std::string help_text(const Call& call);
 std::string version_text();
 
 }  // namespace bitsieve::cli

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <tuple>
 
+#include "engine/cli/figures.hpp"
 #include "engine/cli/help.hpp"
 #include "engine/cli/stats_json.hpp"
 #include "engine/cli/terminal.hpp"
@@ -13,38 +14,29 @@
 namespace bitsieve::cli {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr int job_failed = 1;
 constexpr int wrong_call = 2;
 
-Output output_named(const std::string& name) {
-  return name == "-" ? Output::standard_output() : Output::file(name);
-}
-
-/// Whether replacing `a` would destroy `b`, which need not exist yet.
-bool would_replace(const fs::path& a, const fs::path& b) {
-  std::error_code error;
-  if (fs::exists(a, error)) return fs::is_regular_file(a, error) && fs::equivalent(a, b, error);
-  return fs::weakly_canonical(fs::absolute(a), error) == fs::weakly_canonical(fs::absolute(b), error);
-}
-
 void check_stats_file(const Call& call, const std::string& stats) {
-  std::vector<std::string> used{call.output.value_or("-") == "-" ? "/dev/stdout" : call.output.value_or("")};
-  for (const std::string& file : call.files) used.push_back(file == "-" ? "/dev/stdin" : file);
-  for (const std::string& file : used) {
-    if (stats != "-" && !file.empty() && would_replace(stats, file)) {
+  const std::string output = call.output_name.value_or("-");
+  const auto check = [&](const std::string& file) {
+    if (would_replace(stats, file))
       throw BadArgument(
           fmt::format("--stats would overwrite {}; give it a file of its own", printable(file)));
-    }
-  }
+  };
+  check(output == "-" ? "/dev/stdout" : output);
+  check(call.filter);
+  if (call.recipe.like) check(call.recipe.like->name);
+  std::ranges::for_each(call.files, check);
 }
 
 Stats run_with_progress(Call& call, bool show_progress) {
-  ProgressLine line(call.output.value_or("-") == "-" && isatty(STDOUT_FILENO) != 0);
+  const bool results_on_terminal = call.output_name.value_or("-") == "-" && isatty(STDOUT_FILENO) != 0;
+  const bool results_while_reading = call.command->scope == scope::check && !call.options.count_only;
+  ProgressLine line(results_on_terminal);
   const bool typing = isatty(STDIN_FILENO) != 0 && std::ranges::count(call.files, "-") > 0;
   if (show_progress && typing) tell("bitsieve: reading keys from the terminal; end with Ctrl-D\n");
-  if (show_progress && !typing)
+  if (show_progress && !typing && !(results_on_terminal && results_while_reading))
     call.options.progress = [&](const Progress& progress) { line.show(progress); };
   call.options.input_read = [&](const InputStats& input) {
     if (show_progress && !input.header.empty())
@@ -53,13 +45,13 @@ Stats run_with_progress(Call& call, bool show_progress) {
       line.say(fmt::format("bitsieve: skipped {}, the first at {}\n", counted(input.skipped, "invalid row"),
                            input.first_skipped));
   };
-  return call.command->run(call, call.inputs(), output_named(call.output.value_or("-")));
+  return call.command->run(call);
 }
 
 void run(Call& call) {
   if (call.isa) use_isa(*call.isa);
   if (call.help || call.version) {
-    Writer(Output::standard_output()).write(call.help ? help_text(call.command) : version_text());
+    Writer(Output::standard_output()).write(call.help ? help_text(call) : version_text());
     return;
   }
   std::optional<Writer> stats_file;
@@ -74,7 +66,9 @@ void run(Call& call) {
     stats_file->write(stats_json(call.command->name, stats));
     stats_file->commit();
   }
-  if (watched) tell(tally_line(stats));
+  const unsigned kind = call.command->scope;
+  if (watched && (kind & (scope::info | scope::plan)) == 0)
+    tell(tally_line(stats, (kind & (scope::keys | scope::check)) == 0));
 }
 
 int fail(int status, std::string_view message) {
@@ -93,14 +87,15 @@ int run_and_report(std::span<char*> arguments) {
   Call call;
   try {
     if (arguments.size() <= 1) {
-      tell(help_text(nullptr));
+      tell(help_text(call));
       return wrong_call;
     }
     parse_call(arguments, call);
     run(call);
     return 0;
   } catch (const BadArgument& error) {
-    const std::string command = call.command != nullptr ? fmt::format(" {}", call.command->name) : "";
+    std::string command = call.bloom ? " bloom" : "";
+    if (call.command != nullptr) command = fmt::format(" {}", call.command->name);
     return fail(wrong_call, fmt::format("{}\nSee 'bitsieve{} --help'.", error.what(), command));
   } catch (const IoError& error) {
     // Whoever closed the pipe has all that they wanted.

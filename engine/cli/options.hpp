@@ -4,12 +4,14 @@
 #include <span>
 #include <string_view>
 
-#include "engine/cli/call.hpp"
+#include "engine/cli/commands.hpp"
 
 namespace bitsieve::cli {
 
 struct OptionSpec {
   std::string_view section;
+  /// The commands that take it.
+  unsigned scope;
   /// 0 if it has no short form.
   char letter;
   const char* name;
@@ -17,8 +19,6 @@ struct OptionSpec {
   std::string_view value;
   std::string_view help;
   void (*apply)(Call& call, std::string_view value);
-  /// The commands whose help shows it, if not all.
-  std::string_view only_for{};
 
   [[nodiscard]] bool takes_value() const { return !value.empty(); }
 };

@@ -6,15 +6,10 @@
 #include <tuple>
 
 #include "bitsieve/error.hpp"
+#include "engine/cli/figures.hpp"
 
 namespace bitsieve::cli {
 namespace {
-
-std::string in_units(std::uint64_t bytes) {
-  const double mebibytes = static_cast<double>(bytes) / 0x1p20;
-  return mebibytes < 1024 ? fmt::format("{:.0f} MiB", mebibytes)
-                          : fmt::format("{:.2f} GiB", mebibytes / 1024);
-}
 
 std::string describe(const Progress& progress, double seconds) {
   if (progress.phase == Progress::Phase::writing)
@@ -32,10 +27,6 @@ std::string describe(const Progress& progress, double seconds) {
 }  // namespace
 
 void tell(std::string_view text) noexcept { std::ignore = std::fwrite(text.data(), 1, text.size(), stderr); }
-
-std::string counted(std::uint64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", fmt::group_digits(number), noun, number == 1 ? "" : "s");
-}
 
 void ProgressLine::show(const Progress& progress) {
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
@@ -58,11 +49,14 @@ void ProgressLine::erase() noexcept {
   visible_ = false;
 }
 
-std::string tally_line(const Stats& stats) {
+std::string tally_line(const Stats& stats, bool made_filter) {
   std::uint64_t rows = 0;
   for (const InputStats& input : stats.inputs) rows += input.rows;
-  return fmt::format("{} from {} in {:.2f} s, {} of memory{}\n", counted(stats.results, "result"),
-                     counted(rows, "row"), stats.seconds, in_units(stats.process_peak_memory),
+  const std::string outcome =
+      made_filter ? "a filter of about " + counted(stats.results, "key") : counted(stats.results, "result");
+  return fmt::format("{}{} in {:.2f} s, {} of memory{}\n", outcome,
+                     stats.inputs.empty() ? "" : " from " + counted(rows, "row"), stats.seconds,
+                     in_units(stats.process_peak_memory),
                      stats.bytes_spilled > 0 ? ", " + in_units(stats.bytes_spilled) + " spilled" : "");
 }
 

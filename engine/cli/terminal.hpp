@@ -30,10 +30,7 @@ class ProgressLine {
 };
 
 /// The closing line: rows, results, time and memory.
-std::string tally_line(const Stats& stats);
-
-/// "1 row", "1,234 rows".
-std::string counted(std::uint64_t number, std::string_view noun);
+std::string tally_line(const Stats& stats, bool made_filter);
 
 /// Writes to standard error, where a failure leaves nowhere to report it.
 void tell(std::string_view text) noexcept;

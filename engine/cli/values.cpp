@@ -15,8 +15,9 @@
 namespace bitsieve::cli {
 namespace {
 
-std::optional<std::uint64_t> whole_number(std::string_view text) {
-  std::uint64_t value = 0;
+template <class Number = std::uint64_t>
+std::optional<Number> number(std::string_view text) {
+  Number value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
 }
@@ -37,15 +38,43 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::uint64_t parse_positive(std::string_view option, std::string_view text) {
-  const std::uint64_t value = whole_number(text).value_or(0);
+  const std::uint64_t value = number(text).value_or(0);
   if (value == 0)
     throw BadArgument(fmt::format("{} needs a whole number from 1, not '{}'", option, printable(text)));
   return value;
 }
 
+unsigned parse_small(std::string_view option, std::string_view text) {
+  return static_cast<unsigned>(std::min<std::uint64_t>(parse_positive(option, text), UINT32_MAX));
+}
+
+std::uint64_t parse_amount(std::string_view option, std::string_view text) {
+  // Only with an exponent: "100.000" could mean a hundred thousand.
+  const double value =
+      text.find_first_of("eE") == std::string_view::npos ? 0 : number<double>(text).value_or(0);
+  return value >= 1 && value < 0x1p63 && value == std::floor(value) ? static_cast<std::uint64_t>(value)
+                                                                    : parse_positive(option, text);
+}
+
+double parse_rate(std::string_view text) {
+  const bool percent = text.ends_with('%');
+  const std::optional<double> value = number<double>(text.substr(0, text.size() - (percent ? 1 : 0)));
+  if (!value)
+    throw BadArgument(
+        fmt::format("--rate needs a number such as 0.01, 1e-6 or 1%, not '{}'", printable(text)));
+  return percent ? *value / 100 : *value;
+}
+
+FilterKind parse_filter_kind(std::string_view text) {
+  for (const FilterKind kind : {FilterKind::blocked, FilterKind::classic, FilterKind::counting}) {
+    if (text == name_of(kind)) return kind;
+  }
+  throw BadArgument(fmt::format("--kind must be blocked, classic or counting, not '{}'", printable(text)));
+}
+
 std::uint64_t parse_size(std::string_view text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, std::chars_format::fixed);
+  double amount = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), amount, std::chars_format::fixed);
   std::string unit;
   for (const char letter : std::string_view(end, text.end())) {
     if (letter != ' ') unit += static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
@@ -54,7 +83,7 @@ std::uint64_t parse_size(std::string_view text) {
   const bool known_unit =
       power != std::string_view::npos &&
       (unit.size() <= 1 || (power > 0 && (unit.substr(1) == "B" || unit.substr(1) == "IB")));
-  const double bytes = known_unit ? std::ldexp(number, 10 * static_cast<int>(power)) : -1;
+  const double bytes = known_unit ? std::ldexp(amount, 10 * static_cast<int>(power)) : -1;
   if (error != std::errc() || std::isnan(bytes) || bytes < 0 || bytes >= 0x1p63) {
     throw BadArgument(
         fmt::format("--memory needs a size such as 512M, 4G or 1.5GiB, not '{}'", printable(text)));
@@ -66,10 +95,10 @@ Times parse_times(std::string_view text) {
   if (text == "once") return Times::exactly(1);
   if (text == "twice") return Times::exactly(2);
   const std::size_t sign = text.find_first_of("+-");
-  const std::optional<std::uint64_t> least = whole_number(text.substr(0, sign));
+  const std::optional<std::uint64_t> least = number(text.substr(0, sign));
   std::optional<std::uint64_t> most = least;
   if (sign != std::string_view::npos) {
-    most = text[sign] == '-' ? whole_number(text.substr(sign + 1)) : std::nullopt;
+    most = text[sign] == '-' ? number(text.substr(sign + 1)) : std::nullopt;
     if (text.substr(sign) == "+") most = Times::unbounded;
   }
   if (!least || !most) {
@@ -80,9 +109,10 @@ Times parse_times(std::string_view text) {
 }
 
 KeyType parse_key_type(std::string_view text) {
-  if (text == "int") return KeyType::integer;
-  if (text == "ipv4") return KeyType::ipv4;
-  throw BadArgument(fmt::format("--type must be int or ipv4, not '{}'", printable(text)));
+  for (const KeyType type : {KeyType::text, KeyType::integer, KeyType::ipv4}) {
+    if (text == name_of(type)) return type;
+  }
+  throw BadArgument(fmt::format("--type must be int, ipv4 or text, not '{}'", printable(text)));
 }
 
 char parse_separator(std::string_view text) {

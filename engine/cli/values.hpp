@@ -6,11 +6,19 @@
 #include <string>
 #include <string_view>
 
+#include "bitsieve/filter_shape.hpp"
 #include "bitsieve/jobs.hpp"
 
 namespace bitsieve::cli {
 
 std::uint64_t parse_positive(std::string_view option, std::string_view text);
+/// The same, with what is too large for `unsigned` as the largest that is not.
+unsigned parse_small(std::string_view option, std::string_view text);
+/// The same, also written as 1e9 or 2.5e6.
+std::uint64_t parse_amount(std::string_view option, std::string_view text);
+/// A fraction, or a percentage with its sign.
+double parse_rate(std::string_view text);
+FilterKind parse_filter_kind(std::string_view text);
 /// K, M, G and T are powers of 1,024, with or without "B" or "iB".
 std::uint64_t parse_size(std::string_view text);
 Times parse_times(std::string_view text);

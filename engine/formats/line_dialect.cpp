@@ -57,11 +57,13 @@ std::uint64_t LineDialect::count_lines(std::string_view text, LoneCr lone_cr) co
 
 std::size_t past_first_end(std::string_view text, kernels::EndBytes ends) {
   const auto* const found = std::ranges::find_if(text, [=](char byte) { return is_one_of(byte, ends); });
-  return found == text.end() ? 0 : static_cast<std::size_t>(found - text.begin()) + 1;
+  const std::string_view rest(found, text.end());
+  if (rest.empty() || rest == "\r") return 0;
+  return text.size() - rest.size() + (rest.starts_with("\r\n") ? 2 : 1);
 }
 
 std::size_t past_last_end(std::string_view text, kernels::EndBytes ends) {
-  std::size_t size = text.size();
+  std::size_t size = text.size() - (text.ends_with('\r') ? 1 : 0);
   while (size > 0 && !is_one_of(text[size - 1], ends)) --size;
   return size;
 }

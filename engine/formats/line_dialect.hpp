@@ -1,6 +1,7 @@
 // The rules for where lines and records end, kept apart from the loops that apply them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -42,7 +43,13 @@ class LineDialect {
   [[nodiscard]] std::uint64_t count_lines(std::string_view text, LoneCr lone_cr) const;
 
   [[nodiscard]] bool is_blank(std::string_view record) const {
-    return !raw_ && record.find_first_not_of(" \t") == std::string_view::npos;
+    return !raw_ && std::ranges::all_of(record, [](char byte) { return byte == ' ' || byte == '\t'; });
+  }
+
+  /// The length of the line end that follows a record; 0 if it was ended by the record end.
+  [[nodiscard]] std::size_t line_end_bytes(const char* end) const {
+    if (*end != '\r') return *end == line_end_ ? 1 : 0;
+    return end[1] == '\n' ? 2 : 1;
   }
 
  private:
@@ -57,6 +64,7 @@ inline bool is_one_of(char byte, kernels::EndBytes ends) {
 }
 
 /// The offset just past the first, or the last, of the end bytes in `text`; 0 if there is none.
+/// Neither parts a CRLF, so a CR in the last byte does not count yet.
 std::size_t past_first_end(std::string_view text, kernels::EndBytes ends);
 std::size_t past_last_end(std::string_view text, kernels::EndBytes ends);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bitsieve/error.hpp"
+#include "engine/formats/row_report.hpp"
 
 namespace bitsieve {
 namespace {
@@ -69,9 +70,8 @@ std::string_view remedy(KeyType type, std::string_view core) {
 }  // namespace
 
 std::string describe_bad_number(KeyType type, std::string_view record, std::string_view core) {
-  constexpr std::size_t shown_bytes = 60;
   const std::string_view advice = remedy(type, core);
-  return fmt::format("'{}' is not {}{}{}", printable(record, shown_bytes),
+  return fmt::format("'{}' is not {}{}{}", printable(record, shown_row_bytes),
                      type == KeyType::ipv4 ? "an IPv4 address" : "a whole number", advice.empty() ? "" : ": ",
                      advice);
 }

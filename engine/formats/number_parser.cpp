@@ -59,11 +59,28 @@ void NumberParser::parse(const Records& records, ParsedNumbers& out, RowReport& 
   for (std::size_t i = rejected; i-- > 0;) out.natural[rejected_.data()[i]] = out.natural[--kept];
   out.natural += kept;
   report.rows += kept;
-  if (rejected > 0) parse_decorated(records, rejected, out, report);
+  if (rejected == 0) return;
+  ParsedNumbers next = out;
+  parse_decorated(records, rejected, report, [&](std::uint32_t, std::uint64_t value, bool negative) {
+    *(negative ? next.negative : next.natural)++ = value;
+  });
+  out = next;
 }
 
-void NumberParser::parse_decorated(const Records& records, std::size_t count, ParsedNumbers& out,
-                                   RowReport& report) {
+void NumberParser::parse_in_order(const Records& records, std::uint64_t* values, Sign* signs,
+                                  RowReport& report) {
+  const std::size_t rejected = kernel_(records, values, rejected_.data());
+  report.rows += records.count - rejected;
+  std::fill_n(signs, records.count, Sign::natural);
+  for (std::size_t i = 0; i < rejected; ++i) signs[rejected_.data()[i]] = Sign::no_key;
+  parse_decorated(records, rejected, report, [=](std::uint32_t record, std::uint64_t value, bool negative) {
+    values[record] = value;
+    signs[record] = negative ? Sign::negative : Sign::natural;
+  });
+}
+
+template <class Emit>
+void NumberParser::parse_decorated(const Records& records, std::size_t count, RowReport& report, Emit emit) {
   std::uint32_t* const origins = rejected_.data();
   std::size_t rows = 0;
   for (std::size_t i = 0; i < count; ++i) {
@@ -82,23 +99,18 @@ void NumberParser::parse_decorated(const Records& records, std::size_t count, Pa
   std::uint32_t* bad = rejected_again_.data();
   const Records bare{.text = records.text, .begins = begins_.data(), .ends = ends_.data(), .count = rows};
   bad[kernel_(bare, values_.data(), bad)] = UINT32_MAX;
-  ParsedNumbers next = out;
   for (std::size_t i = 0; i < rows; ++i) {
     const std::uint64_t value = values_.data()[i];
     const bool negative = minus_.data()[i] != 0 && value != 0;
     if (i == *bad || (negative && value > std::uint64_t{1} << 63)) {
       bad += i == *bad ? 1 : 0;
-      if (report.invalid++ == 0) {
-        report.fault_offset = records.begins[origins[i]];
+      if (report.add_invalid(records.begins[origins[i]])) {
         report.fault = describe_bad_number(type_, record_at(records, origins[i]), record_at(bare, i));
       }
-    } else if (negative) {
-      *next.negative++ = 0 - value;
     } else {
-      *next.natural++ = value;
+      emit(origins[i], negative ? 0 - value : value, negative);
     }
   }
-  out = next;
 }
 
 }  // namespace bitsieve

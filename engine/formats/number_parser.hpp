@@ -25,12 +25,18 @@ class NumberParser {
   /// needs room for all the records.
   void parse(const Records& records, ParsedNumbers& out, RowReport& report);
 
+  enum class Sign : std::uint8_t { natural, negative, no_key };
+  /// Gives a value and a sign for each record, in their order.
+  void parse_in_order(const Records& records, std::uint64_t* values, Sign* signs, RowReport& report);
+
   /// Whether an input's first record is a header rather than a key.
   static bool is_header(std::string_view record);
 
  private:
-  /// Second try for the records that the kernel rejected, without their blanks, quotes and signs.
-  void parse_decorated(const Records& records, std::size_t count, ParsedNumbers& out, RowReport& report);
+  /// Second try for the records that the kernel rejected, without their blanks, quotes and signs. Calls
+  /// emit(record, value, negative) for each that has a key.
+  template <class Emit>
+  void parse_decorated(const Records& records, std::size_t count, RowReport& report, Emit emit);
 
   KeyType type_;
   const LineDialect& dialect_;

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "bitsieve/error.hpp"
+#include "engine/formats/filter_file.hpp"
 #include "engine/io/decoder.hpp"
 
 namespace bitsieve {
@@ -24,6 +25,9 @@ constexpr std::array signatures{
     Signature{"BZh?1AY&SY"sv, "is compressed with bzip2; read it as <(bzip2 -dc FILE)"},
     Signature{"PK\x03\x04"sv,
               "is a zip file, perhaps an xlsx workbook; unpack it, or export the keys as text"},
+    Signature{
+        filter_magic,
+        "is a Bloom filter, which holds no keys to read; test keys against it with `bitsieve bloom check`"},
     Signature{"PAR1\x15"sv, "is a Parquet file; export the keys as text"},
 };
 constexpr std::size_t longest_signature = 10;

@@ -70,7 +70,7 @@ Budget share_out(std::uint64_t memory, unsigned threads, bool ranking) {
   return budget;
 }
 
-Budget budget_for(const Options& options, const std::vector<Input>& inputs) {
+Budget budget_for(const Options& options, const std::vector<Input>& inputs, std::uint64_t filter_bytes) {
   if (options.memory && *options.memory < Options::min_memory)
     throw BadArgument("--memory must be at least 128M");
   if (options.threads == 0) throw BadArgument("--threads must be at least 1");
@@ -81,11 +81,16 @@ Budget budget_for(const Options& options, const std::vector<Input>& inputs) {
   const std::uint64_t cap = options.memory.value_or(std::max(allowed / 2, Options::min_memory));
 
   // Each input's description, statistics and copies of its name: little, until there are 100,000 of them.
-  std::uint64_t reserved = 0;
+  std::uint64_t reserved = filter_bytes;
   for (const Input& input : inputs) reserved += 384 + (4 * input.name.size());
   if (reserved + min_shared_bytes > cap) {
-    throw BadArgument(
-        fmt::format("so many inputs need --memory {}M or more", ((reserved + min_shared_bytes) / mib) + 1));
+    const std::uint64_t needed = ((reserved + min_shared_bytes) / mib) + 1;
+    const std::string cause = filter_bytes > reserved / 2
+                                  ? fmt::format("a filter of {} MiB", filter_bytes / mib)
+                                  : "so many inputs";
+    throw LimitExceeded(
+        fmt::format("with {} the job needs --memory {}M or more, and has {}M", cause, needed, cap / mib),
+        needed * mib);
   }
   return share_out(cap - reserved, threads, options.top.has_value());
 }

@@ -50,7 +50,8 @@ struct Budget {
 /// The shares for `memory` bytes and at most `threads` threads. `ranking` sets some aside for --top.
 Budget share_out(std::uint64_t memory, unsigned threads, bool ranking);
 
-/// The same for a job's options, with the machine's defaults. Throws BadArgument.
-Budget budget_for(const Options& options, const std::vector<Input>& inputs);
+/// The same for a job's options, with the machine's defaults, beside a filter of `filter_bytes`. Throws
+/// BadArgument, or LimitExceeded if too little is left.
+Budget budget_for(const Options& options, const std::vector<Input>& inputs, std::uint64_t filter_bytes = 0);
 
 }  // namespace bitsieve

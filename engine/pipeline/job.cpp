@@ -1,12 +1,9 @@
 #include "engine/pipeline/job.hpp"
 
-#include <chrono>
-
+#include "engine/pipeline/collectors.hpp"
 #include "engine/pipeline/delivery.hpp"
 #include "engine/pipeline/job_checks.hpp"
-#include "engine/pipeline/number_collector.hpp"
-#include "engine/support/machine.hpp"
-#include "engine/support/parallel.hpp"
+#include "engine/pipeline/job_frame.hpp"
 
 namespace bitsieve {
 namespace {
@@ -34,22 +31,14 @@ Rule rule_for(const Job& job) {
   return {};
 }
 
-std::vector<InputStats> read_inputs(const Job& job, KeyType type, const Rule& rule,
-                                    const LineDialect& dialect, Workspace& workspace,
-                                    Aggregator& aggregator) {
-  NumberCollector collector(workspace, type, rule.need_of_input(), dialect, aggregator);
-  Scanner scanner(workspace, dialect, job.options, collector);
-  std::vector<InputStats> stats;
-  stats.reserve(job.inputs.size());
-  for (const Input& input : job.inputs) {
-    if (rule.opens_group(stats.size())) {
-      collector.flush();
-      aggregator.open_group();
-    }
-    stats.push_back(scanner.scan(input));
-  }
+void read_inputs(JobFrame& frame, KeyType type, const Rule& rule, Aggregator& aggregator) {
+  NumberCollector collector(frame.workspace(), type, rule.need_of_input(), frame.dialect(), aggregator);
+  frame.scan(collector, [&](std::size_t input) {
+    if (!rule.opens_group(input)) return;
+    collector.flush();
+    aggregator.open_group();
+  });
   collector.flush();
-  return stats;
 }
 
 Stats run_default(const Job& job) { return run_job(job, budget_for(job.options, job.inputs)); }
@@ -57,37 +46,21 @@ Stats run_default(const Job& job) { return run_job(job, budget_for(job.options, 
 }  // namespace
 
 Stats run_job(const Job& job, const Budget& budget) {
-  const auto start = std::chrono::steady_clock::now();
   const KeyType type = check_call(job);
-  const LineDialect dialect(job.options);
   const Rule rule = rule_for(job);
-  Workspace workspace(budget, job.options);
-  Progress& progress = workspace.monitor.progress();
-  progress.bytes_total = check_files(job);
-  // A directory that was named and cannot be used should fail now, not hours into the job.
-  if (!job.options.temp_dir.empty()) workspace.spill.open();
-
-  Stats stats;
-  run_with_threads(budget.threads, [&] {
-    Delivery delivery(workspace, rule, type, job.options, job.output);
-    Aggregator aggregator(workspace, rule);
-    stats.inputs = read_inputs(job, type, rule, dialect, workspace, aggregator);
+  JobFrame frame(job.inputs, job.output, job.options, budget);
+  return frame.run([&](Stats& stats) {
+    Delivery delivery(frame.workspace(), rule, type, job.options, job.output);
+    Aggregator aggregator(frame.workspace(), rule);
+    read_inputs(frame, type, rule, aggregator);
     aggregator.finish_reading();
-
-    progress.phase = Progress::Phase::writing;
-    progress.input = {};
-    workspace.monitor.report();
+    frame.begin_writing();
     for (const bool negative : {true, false}) {
       delivery.set_negative(negative);
       aggregator.drain(negative, delivery);
     }
     delivery.finish(stats);
   });
-  stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  stats.process_peak_memory = peak_resident_memory();
-  stats.bytes_spilled = workspace.spill.size();
-  stats.threads = budget.threads;
-  return stats;
 }
 
 Stats intersect(const std::vector<Input>& inputs, const Output& output, const Options& options) {

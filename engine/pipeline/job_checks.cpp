@@ -35,8 +35,7 @@ void refuse_binary_name(const fs::path& path, bool is_output) {
   }
 }
 
-void check_output(const Job& job) {
-  if (const auto* path = std::get_if<fs::path>(&job.output.target)) refuse_binary_name(*path, true);
+void check_callback(const Job& job) {
   if (const auto* callback = std::get_if<Output::Callback>(&job.output.target)) {
     require(*callback != nullptr, "the output's callback is empty");
     require(!job.options.count_only,
@@ -58,7 +57,6 @@ std::optional<struct stat> written_in_place(const Output& output) {
 
 KeyType check_call(const Job& job) {
   const Options& options = job.options;
-  require(!job.inputs.empty(), "there is no input");
   require(job.command != Command::intersect || job.inputs.size() >= 2, "intersect needs at least two inputs");
   require(job.command != Command::diff || job.inputs.size() >= 2, "diff needs at least two inputs");
   require(job.times.least >= 1, "occurrences count from 1; for the keys that an input lacks, use diff");
@@ -67,13 +65,21 @@ KeyType check_call(const Job& job) {
           "--per-file applies only to occurs and count");
   require(!options.top || job.command == Command::count, "--top applies only to count");
   require(options.top != 0, "--top must be at least 1");
-  if (!options.type) throw BadArgument("say what the keys are: -t int or -t ipv4");
+  if (!options.type || (options.type != KeyType::integer && options.type != KeyType::ipv4))
+    throw BadArgument("this command takes whole numbers or addresses; say which with -t int or -t ipv4");
 
   require(options.type != KeyType::ipv4 || options.record_end != '.',
           "--record-end cannot be the dot of an address");
 
+  check_callback(job);
+  return *options.type;
+}
+
+void check_names(const std::vector<Input>& inputs, const Output& output) {
+  if (const auto* path = std::get_if<fs::path>(&output.target)) refuse_binary_name(*path, true);
+  require(!inputs.empty(), "there is no input");
   std::set<int> descriptors;
-  for (const Input& input : job.inputs) {
+  for (const Input& input : inputs) {
     if (!input.encoding.empty()) require_known_encoding(input.encoding);
     if (const auto* path = std::get_if<Input::Path>(&input.source)) refuse_binary_name(path->native, false);
     const auto* descriptor = std::get_if<Input::Descriptor>(&input.source);
@@ -81,22 +87,20 @@ KeyType check_call(const Job& job) {
       throw BadArgument(printable(input.name) + " is named twice, but can be read only once");
     }
   }
-  check_output(job);
-  return *options.type;
 }
 
-std::optional<std::uint64_t> check_files(const Job& job) {
-  const std::optional<struct stat> output = written_in_place(job.output);
+std::optional<std::uint64_t> check_files(const std::vector<Input>& inputs, const Output& output) {
+  const std::optional<struct stat> written = written_in_place(output);
   std::set<std::pair<dev_t, ino_t>> pipes;
   std::uint64_t total = 0;
   bool total_known = true;
-  for (const Input& input : job.inputs) {
+  for (const Input& input : inputs) {
     const std::optional<struct stat> status = inspect(input);
     if (!status) {
       total += std::get<std::string_view>(input.source).size();
       continue;
     }
-    if (output && same_file(*output, *status)) {
+    if (written && same_file(*written, *status)) {
       throw BadInput(
           fmt::format("{}: this input is also the output; to replace a file with the result, use -o",
                       printable(input.name)));

@@ -7,10 +7,13 @@
 
 namespace bitsieve {
 
-/// Throws BadArgument if the call is wrong, and otherwise returns its key type.
+/// Throws BadArgument if a key command's call is wrong, and otherwise returns its key type.
 KeyType check_call(const Job& job);
 
+/// Throws BadArgument if the inputs and the output could not be used under these names.
+void check_names(const std::vector<Input>& inputs, const Output& output);
+
 /// Throws if an input is missing or is also the output, and otherwise returns their total size, if known.
-std::optional<std::uint64_t> check_files(const Job& job);
+std::optional<std::uint64_t> check_files(const std::vector<Input>& inputs, const Output& output);
 
 }  // namespace bitsieve

@@ -48,6 +48,11 @@ void KeySample::add(const KeySample& other) {
   add(other.keys_);
 }
 
+double KeySample::most_keys() const {
+  const auto sampled = static_cast<double>(keys_.size() + 1);
+  return (sampled + (3 * std::sqrt(sampled))) * 0x1p32 / threshold_;
+}
+
 Footprint KeySample::footprint(Need need, bool allow_planes) const {
   constexpr std::size_t stretch = 16;  // Neighbours enough to judge how closely keys lie.
   constexpr double hashes = 0x1p32;

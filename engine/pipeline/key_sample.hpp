@@ -38,9 +38,14 @@ class KeySample {
   static void append_candidates(std::span<const std::uint64_t> keys, std::uint32_t threshold,
                                 std::vector<std::uint64_t>& out);
 
+  KeySample() = default;
+  explicit KeySample(std::uint32_t threshold) : threshold_(threshold) {}
+
   void add(std::span<const std::uint64_t> keys);
   void add(const KeySample& other);
 
+  /// Three standard deviations above the estimated number of distinct keys.
+  [[nodiscard]] double most_keys() const;
   [[nodiscard]] Footprint footprint(Need need, bool allow_planes) const;
 
  private:

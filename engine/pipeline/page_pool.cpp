@@ -18,6 +18,12 @@ std::shared_ptr<char> PagePool::take() {
           }};
 }
 
+void PagePool::release() {
+  free_pages_.clear();
+  slabs_.clear();
+  pages_ = 0;
+}
+
 void PagePool::add_slab() {
   // The first is too small for a huge page, which a small job would pay for and not fill.
   const std::size_t bytes =

@@ -19,6 +19,11 @@ class PagePool {
   /// The page returns to the pool with its last owner, which the pool must outlive.
   std::shared_ptr<char> take();
 
+  /// Gives all memory back to the system. No page may be in use.
+  void release();
+
+  /// Not while pages are being taken.
+  [[nodiscard]] std::size_t bytes_mapped() const { return pages_ * page_bytes_; }
   [[nodiscard]] std::size_t page_bytes() const { return page_bytes_; }
   [[nodiscard]] std::size_t bytes_in_use() const { return bytes_in_use_.load(std::memory_order_relaxed); }
 

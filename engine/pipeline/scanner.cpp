@@ -22,16 +22,17 @@ Scanner::Scanner(Workspace& workspace, const LineDialect& dialect, const Options
       options_(options),
       consumer_(consumer),
       blocks_(workspace.budget.block_slots()),
-      cutters_(workspace.budget.threads),
+      cutters_(workspace.budget.threads, [&dialect] { return RecordCutter(dialect); }),
       carry_cutter_(dialect) {
   // Untouched, this costs nothing; growing step by step would hold two copies of a long row.
   carry_.reserve(margin + max_row_bytes + (2 * workspace.budget.block_bytes) + 2);
 }
 
-InputStats Scanner::scan(const Input& input) {
+InputStats Scanner::scan(const Input& input, std::size_t index) {
   workspace_.monitor.progress().input = input.name;
   workspace_.monitor.report();
   source_ = open_text(input, dialect_.raw(), [&] { workspace_.monitor.tick(); });
+  index_ = index;
   stats_ = {.name = input.name};
   ended_ = false;
   declared_header_ = input.header;
@@ -47,7 +48,11 @@ InputStats Scanner::scan(const Input& input) {
                                   .commit = [&](std::size_t slot) { commit_block(blocks_[slot]); },
                                   .after_commit = [&] { consumer_.between_blocks(); }});
   }
-  if (carry_.size() > margin) join(std::string(1, dialect_.line_end()));
+  if (carry_.size() > margin) {
+    if (lone_cr_ == LoneCr::undecided && carry_.back() == '\r') lone_cr_ = LoneCr::ends_line;
+    join(is_one_of(carry_.back(), dialect_.record_ends(lone_cr_)) ? "" : std::string(1, dialect_.line_end()),
+         true);
+  }
   source_.reset();
   if (options_.input_read) options_.input_read(stats_);
   return std::move(stats_);
@@ -87,11 +92,10 @@ void Scanner::cut_body(Block& block) {
   const std::size_t begin = past_first_end(text, dialect_.restart_points(lone_cr));
   if (begin == 0) return;
   block.body = text.substr(begin, past_last_end(text, dialect_.restart_points(lone_cr)) - begin);
-  block.report = {};
-  std::unique_ptr<RecordCutter>& cutter = cutters_[thread_index()];
-  if (!cutter) cutter = std::make_unique<RecordCutter>(dialect_);
-  for (cutter->start(block.body, lone_cr); !cutter->done();) consumer_.take(cutter->next(), block.report);
-  block.body_lines = cutter->lines();
+  block.report.clear();
+  RecordCutter& cutter = cutters_.local();
+  for (cutter.start(block.body, lone_cr); !cutter.done();) consumer_.take(cutter.next(), block.report);
+  block.body_lines = cutter.lines();
 }
 
 void Scanner::commit_block(Block& block) {
@@ -103,7 +107,7 @@ void Scanner::commit_block(Block& block) {
   std::string_view rest(block.bytes.data(), block.bytes.size());
   if (!block.body.empty()) {
     const auto head = static_cast<std::size_t>(block.body.data() - rest.data());
-    join(rest.substr(0, head));
+    join(rest.substr(0, head), true);
     account(block.body, block.body_lines, block.report);
     carry_[margin - 1] = block.body.back();
     rest.remove_prefix(head + block.body.size());
@@ -114,7 +118,7 @@ void Scanner::commit_block(Block& block) {
   workspace_.monitor.tick();
 }
 
-void Scanner::join(std::string_view bytes) {
+void Scanner::join(std::string_view bytes, bool ends_record) {
   // Searches start a byte early, at a CR that could not be judged without the byte after it.
   const std::size_t searched = carry_.size() > margin ? carry_.size() - margin - 1 : 0;
   carry_.append(bytes);
@@ -126,9 +130,9 @@ void Scanner::join(std::string_view bytes) {
   std::string_view first_row = text.substr(0, first_end == 0 ? text.size() : searched + first_end - 1);
   if (dialect_.allows_crlf() && first_row.ends_with('\r')) first_row.remove_suffix(1);
   if (first_row.size() > max_row_bytes) refuse_long_row();
-  if (first_end == 0) return;
+  if (first_end == 0 && !ends_record) return;
 
-  const std::size_t whole = past_last_end(text, ends);
+  const std::size_t whole = ends_record ? text.size() : past_last_end(text, ends);
   cut_carried(text.substr(0, whole));
   carry_.erase(margin - 1, whole);  // Leaves the last end byte as the end of the margin.
 }
@@ -153,7 +157,10 @@ std::optional<std::string_view> Scanner::drop_header(Records& records) {
   past_header_ = true;
   const std::string_view row = record_at(records, first);
   if (!declared_header_ && !consumer_.is_header(row)) return row;
-  stats_.header = printable(row, 60);
+  stats_.header = printable(row, shown_row_bytes);
+  consumer_.take_header(
+      {.text = records.text, .begins = records.begins + first, .ends = records.ends + first, .count = 1},
+      index_);
   records.begins += first + 1;
   records.ends += first + 1;
   records.count -= first + 1;
@@ -170,6 +177,7 @@ void Scanner::account(std::string_view text, std::uint64_t lines, const RowRepor
                                  maybe_header ? "if it is a header, add --header; " : ""));
     }
   }
+  consumer_.commit(report);
   line_ += lines;
   stats_.rows += report.rows;
   stats_.skipped += report.invalid;

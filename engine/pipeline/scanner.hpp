@@ -10,10 +10,11 @@
 #include "engine/formats/row_report.hpp"
 #include "engine/io/byte_source.hpp"
 #include "engine/pipeline/workspace.hpp"
+#include "engine/support/per_thread.hpp"
 
 namespace bitsieve {
 
-/// Takes the records of the inputs, in no particular order.
+/// Takes the records of the inputs.
 class RecordConsumer {
  public:
   RecordConsumer() = default;
@@ -23,13 +24,17 @@ class RecordConsumer {
 
   /// Whether an input's first record that is not blank names the column.
   [[nodiscard]] virtual bool is_header(std::string_view record) const = 0;
+  /// Gets that record, or a declared header, from the input of this index.
+  virtual void take_header(const Records& /*header*/, std::size_t /*input*/) {}
   /// Called on many threads at once. Blank records are the consumer's to skip.
   virtual void take(const Records& records, RowReport& report) = 0;
+  /// Called with each report that take() has filled, one at a time, in input order.
+  virtual void commit(const RowReport& /*report*/) {}
   /// Called on many threads at once, where a delay holds up no other thread.
-  virtual void between_blocks() = 0;
+  virtual void between_blocks() {}
   /// If this holds, reading stops, while_paused() runs alone, and reading goes on.
-  [[nodiscard]] virtual bool wants_pause() const = 0;
-  virtual void while_paused() = 0;
+  [[nodiscard]] virtual bool wants_pause() const { return false; }
+  virtual void while_paused() {}
 };
 
 /// A block is any stretch of bytes. Its body, the records that lie wholly within it, is cut in parallel.
@@ -39,7 +44,7 @@ class Scanner {
  public:
   Scanner(Workspace& workspace, const LineDialect& dialect, const Options& options, RecordConsumer& consumer);
 
-  InputStats scan(const Input& input);
+  InputStats scan(const Input& input, std::size_t index);
 
  private:
   struct Block {
@@ -58,7 +63,8 @@ class Scanner {
   void commit_block(Block& block);
 
   /// Appends to the unfinished record, and cuts the records that this completes.
-  void join(std::string_view bytes);
+  /// `ends_record` says that the last byte ends one, even if it is a CR.
+  void join(std::string_view bytes, bool ends_record = false);
   void cut_carried(std::string_view text);
   /// Returns the first row if it is no header.
   std::optional<std::string_view> drop_header(Records& records);
@@ -72,12 +78,13 @@ class Scanner {
   const Options& options_;
   RecordConsumer& consumer_;
   std::vector<Block> blocks_;
-  std::vector<std::unique_ptr<RecordCutter>> cutters_;  // By thread.
+  PerThread<RecordCutter> cutters_;
   RecordCutter carry_cutter_;
   std::string carry_;  // The text margin, then the unfinished record.
 
   // The input being read.
   std::unique_ptr<ByteSource> source_;
+  std::size_t index_ = 0;
   InputStats stats_;
   bool ended_ = false;
   bool declared_header_ = false;

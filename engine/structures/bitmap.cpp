@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <atomic>
-#include <cstdlib>
 #include <new>
 
 #include "bitsieve/error.hpp"
@@ -17,6 +16,7 @@ using kernels::BitOp;
 
 // Smaller bitmaps come from the heap: a process may hold only about 65,000 mappings.
 constexpr std::size_t min_mapped_bytes = std::size_t{256} << 10;
+constexpr std::align_val_t cache_line{64};
 
 template <class Position>
 Bitmap& change_many(Bitmap& bitmap, BitOp op, std::span<const Position> positions) {
@@ -91,8 +91,12 @@ Bitmap::Bitmap() noexcept = default;
 Bitmap::Bitmap(std::uint64_t size) : size_(size) {
   const std::size_t bytes = words().size_bytes();
   if (bytes == 0) return;
-  words_ = static_cast<std::uint64_t*>(bytes < min_mapped_bytes ? std::calloc(1, bytes) : map_pages(bytes));
-  if (words_ == nullptr) throw std::bad_alloc();
+  if (bytes >= min_mapped_bytes) {
+    words_ = static_cast<std::uint64_t*>(map_pages(bytes));
+    return;
+  }
+  words_ = static_cast<std::uint64_t*>(operator new(bytes, cache_line));
+  std::fill_n(words_, words().size(), 0);
 }
 
 Bitmap::Bitmap(const Bitmap& other) : Bitmap(other.size_) { *this |= other; }
@@ -116,7 +120,7 @@ Bitmap& Bitmap::operator=(Bitmap&& other) noexcept {
 Bitmap::~Bitmap() {
   const std::size_t bytes = words().size_bytes();
   if (bytes < min_mapped_bytes) {
-    std::free(words_);
+    operator delete(words_, cache_line);
   } else {
     unmap_pages(words_, bytes);
   }

@@ -72,18 +72,18 @@ inline bool all_zero(const std::uint64_t* words, std::size_t count) {
   return active_kernels().words.find_nonzero(words, count) == count;
 }
 
+/// How many threads should share a batch of writes. Each owns a stretch of the bitmap and picks its part out
+/// of the whole batch; atomic updates would cost several times as much as that extra pass.
+inline std::size_t stretches_for(const Bitmap& bitmap, std::size_t writes) {
+  constexpr unsigned max_stretches = 8;  // Beyond this the extra passes outweigh the gain.
+  if (writes < 2 * parallel_positions || BitmapInternals::reach(bitmap) == kernels::Reach::cache) return 1;
+  return std::min(max_stretches, available_threads());
+}
+
 /// Calls write(positions, count) over the whole batch, such that concurrent calls never share a word.
-///
-/// Each thread owns a stretch of the bitmap and picks its positions out of the whole batch. Atomic updates
-/// would cost several times as much as that extra pass.
 template <class Position, class Write>
 void write_in_stretches(const Bitmap& bitmap, std::span<const Position> positions, const Write& write) {
-  constexpr std::size_t max_stretches = 8;  // Beyond this the extra passes outweigh the gain.
-  std::size_t stretches = 1;
-  if (positions.size() >= 2 * parallel_positions &&
-      BitmapInternals::reach(bitmap) == kernels::Reach::memory) {
-    stretches = std::min(max_stretches, std::size_t{available_threads()});
-  }
+  const std::size_t stretches = stretches_for(bitmap, positions.size());
   if (stretches == 1) {
     write(positions.data(), positions.size());
     return;

@@ -50,6 +50,12 @@ struct Native : Vector<xsimd::avx2> {
   }
 
   static Words multiply_low(Words words, uint32_t factor) { return _mm256_mul_epu32(words, Words(factor)); }
+  static Words multiply(Words words, uint64_t factor) {
+    const auto low = static_cast<uint32_t>(factor);
+    return multiply_low(words, low) +
+           ((multiply_low(words >> 32, low) + multiply_low(words, static_cast<uint32_t>(factor >> 32)))
+            << 32);
+  }
   static Words multiply_halves(Words words, uint32_t factor) {
     return _mm256_madd_epi16(words, _mm256_set1_epi32(static_cast<int>(factor)));
   }
@@ -71,6 +77,25 @@ struct Native : Vector<xsimd::avx2> {
     const __m256i odd = _mm256_set_m128i(load16(text + ends[3] - 16), load16(text + ends[1] - 16));
     earlier = _mm256_unpacklo_epi64(even, odd);
     later = _mm256_unpackhi_epi64(even, odd);
+  }
+
+  static Words block_bits(uint64_t hash) {
+    const __m256i products =
+        _mm256_mullo_epi32(_mm256_set1_epi32(static_cast<int>(hash)), load32(block_salts));
+    return _mm256_sllv_epi32(_mm256_set1_epi32(1), _mm256_srli_epi32(products, 27));
+  }
+  static void set_blocks(const uint64_t* hashes, const uint64_t* blocks, uint64_t* words) {
+    for (size_t lane = 0; lane < width; ++lane) {
+      uint64_t* const block = words + (blocks[lane] * block_words);
+      store(block, load(block) | block_bits(hashes[lane]));
+    }
+  }
+  static void test_blocks(const uint64_t* hashes, const uint64_t* blocks, const uint64_t* words,
+                          std::uint8_t* out) {
+    for (size_t lane = 0; lane < width; ++lane) {
+      out[lane] = static_cast<std::uint8_t>(
+          _mm256_testc_si256(load(words + (blocks[lane] * block_words)), block_bits(hashes[lane])));
+    }
   }
 
   static uint64_t match(const char* text, char byte) {

@@ -24,6 +24,7 @@ struct Native : Vector<xsimd::avx512bw> {
   static Words popcount(Words words) { return _mm512_popcnt_epi64(words); }
 
   static Words multiply_low(Words words, uint32_t factor) { return _mm512_mul_epu32(words, Words(factor)); }
+  static Words multiply(Words words, uint64_t factor) { return _mm512_mullo_epi64(words, Words(factor)); }
   static Words multiply_halves(Words words, uint32_t factor) {
     return _mm512_madd_epi16(words, _mm512_set1_epi32(static_cast<int>(factor)));
   }
@@ -52,6 +53,42 @@ struct Native : Vector<xsimd::avx512bw> {
     const __m512i odd = every_other(ends + 1);
     earlier = _mm512_unpacklo_epi64(even, odd);
     later = _mm512_unpackhi_epi64(even, odd);
+  }
+
+  /// The bits of two neighbouring lanes, a block in each half.
+  static __m512i block_pair_bits(Words hashes, int lane) {
+    const __m512i halves =
+        _mm512_inserti64x4(_mm512_set1_epi32(2 * lane), _mm256_set1_epi32((2 * lane) + 2), 1);
+    const __m512i salts = _mm512_broadcast_i64x4(_mm256_loadu_epi32(block_salts));
+    const __m512i products = _mm512_mullo_epi32(_mm512_permutexvar_epi32(halves, hashes), salts);
+    return _mm512_sllv_epi32(_mm512_set1_epi32(1), _mm512_srli_epi32(products, 27));
+  }
+  static void set_blocks(const uint64_t* hashes, const uint64_t* blocks, uint64_t* words) {
+    const auto set = [=](uint64_t block, __m256i bits) {
+      uint64_t* const place = words + (block * block_words);
+      _mm256_storeu_epi64(place, _mm256_or_si256(_mm256_loadu_epi64(place), bits));
+    };
+    const Words all = load(hashes);
+#pragma GCC unroll 4
+    for (int lane = 0; lane < 8; lane += 2) {
+      const __m512i pair = block_pair_bits(all, lane);
+      set(blocks[lane], _mm512_castsi512_si256(pair));
+      set(blocks[lane + 1], _mm512_extracti64x4_epi64(pair, 1));
+    }
+  }
+  static void test_blocks(const uint64_t* hashes, const uint64_t* blocks, const uint64_t* words,
+                          std::uint8_t* out) {
+    const Words all = load(hashes);
+    const auto found = [=](int lane) {
+      const __m512i pair =
+          _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_loadu_epi64(words + (blocks[lane] * block_words))),
+                             _mm256_loadu_epi64(words + (blocks[lane + 1] * block_words)), 1);
+      return uint64_t{_mm512_test_epi32_mask(pair, block_pair_bits(all, lane))} << (8 * lane);
+    };
+    // A byte for each lane; adding one to its low seven bits carries only if all were found.
+    const uint64_t bytes = found(0) | found(2) | found(4) | found(6);
+    const uint64_t hits = ((((bytes & each_byte(0x7F)) + each_byte(1)) & bytes) >> 7) & each_byte(1);
+    __builtin_memcpy(out, &hits, sizeof hits);
   }
 
   static uint64_t match(const char* text, char byte) {

@@ -36,6 +36,12 @@ struct Native : Vector<xsimd::neon64> {
   }
 
   static Words multiply_low(Words words, uint32_t factor) { return vmull_n_u32(vmovn_u64(words), factor); }
+  static Words multiply(Words words, uint64_t factor) {
+    const auto low = static_cast<uint32_t>(factor);
+    return multiply_low(words, low) +
+           ((multiply_low(words >> 32, low) + multiply_low(words, static_cast<uint32_t>(factor >> 32)))
+            << 32);
+  }
   static Words multiply_halves(Words words, uint32_t factor) {
     return vreinterpretq_u64_u32(vmulq_n_u32(vreinterpretq_u32_u64(words), factor));
   }
@@ -58,6 +64,27 @@ struct Native : Vector<xsimd::neon64> {
     const uint64x2_t second = vreinterpretq_u64_u8(load16(text + ends[1] - 16));
     earlier = vzip1q_u64(first, second);
     later = vzip2q_u64(first, second);
+  }
+
+  static Words block_bits(uint64_t hash, size_t half) {
+    const uint32x4_t products = vmulq_n_u32(vld1q_u32(block_salts + (4 * half)), static_cast<uint32_t>(hash));
+    return vreinterpretq_u64_u32(vshlq_u32(vdupq_n_u32(1), vreinterpretq_s32_u32(vshrq_n_u32(products, 27))));
+  }
+  static void set_blocks(const uint64_t* hashes, const uint64_t* blocks, uint64_t* words) {
+    for (size_t lane = 0; lane < width; ++lane) {
+      uint64_t* const block = words + (blocks[lane] * block_words);
+      store(block, load(block) | block_bits(hashes[lane], 0));
+      store(block + 2, load(block + 2) | block_bits(hashes[lane], 1));
+    }
+  }
+  static void test_blocks(const uint64_t* hashes, const uint64_t* blocks, const uint64_t* words,
+                          std::uint8_t* out) {
+    for (size_t lane = 0; lane < width; ++lane) {
+      const uint64_t* const block = words + (blocks[lane] * block_words);
+      const Words missing =
+          (block_bits(hashes[lane], 0) & ~load(block)) | (block_bits(hashes[lane], 1) & ~load(block + 2));
+      out[lane] = vmaxvq_u32(vreinterpretq_u32_u64(missing)) == 0 ? 1 : 0;
+    }
   }
 
   static uint64_t match(const char* text, char byte) {

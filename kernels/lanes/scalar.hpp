@@ -23,6 +23,10 @@ inline void store_word(char* bytes, uint64_t word) { __builtin_memcpy(bytes, &wo
 
 constexpr uint64_t each_byte(unsigned char byte) { return 0x0101010101010101ULL * byte; }
 
+/// Word j of a block gets the bit that the top 5 bits of hash * block_salts[j] name. Parquet uses the same.
+alignas(32) inline constexpr uint32_t block_salts[] = {0x47B6137B, 0x44974D91, 0x8824AD5B, 0xA2B7289D,
+                                                       0x705495C7, 0x2DF1424B, 0x9EFC4947, 0x5C6BFB31};
+
 struct Scalar {
   using Words = uint64_t;
   static constexpr size_t width = 1;
@@ -50,6 +54,7 @@ struct Scalar {
     return (((words + (words >> 4)) & each_byte(0x0F)) * each_byte(1)) >> 56;
   }
 
+  static Words multiply(Words words, uint64_t factor) { return words * factor; }
   /// The low half of each lane times `factor`.
   static Words multiply_low(Words words, uint32_t factor) { return (words & 0xFFFFFFFF) * factor; }
   /// Each half of each lane times `factor`, all below 2^15.
@@ -81,6 +86,26 @@ struct Scalar {
       found |= ((equal * 0x0002040810204081) >> 56) << at;
     }
     return found;
+  }
+
+  static uint64_t block_bits(uint64_t hash, size_t word) {
+    const auto bit = [=](size_t half) {
+      return uint64_t{1} << ((static_cast<uint32_t>(hash) * block_salts[half]) >> 27);
+    };
+    return bit(2 * word) | (bit((2 * word) + 1) << 32);
+  }
+  /// For each lane, sets or tests the bits of hashes[lane] in block number blocks[lane].
+  static void set_blocks(const uint64_t* hashes, const uint64_t* blocks, uint64_t* words) {
+    const uint64_t hash = *hashes;
+    uint64_t* const block = words + (*blocks * block_words);
+    for (size_t i = 0; i < block_words; ++i) block[i] |= block_bits(hash, i);
+  }
+  static void test_blocks(const uint64_t* hashes, const uint64_t* blocks, const uint64_t* words,
+                          std::uint8_t* out) {
+    uint64_t missing = 0;
+    for (size_t i = 0; i < block_words; ++i)
+      missing |= block_bits(*hashes, i) & ~words[(*blocks * block_words) + i];
+    *out = missing == 0 ? 1 : 0;
   }
 
   /// Writes base + the position of each one in `word`, with slack, and returns the end.

@@ -51,7 +51,7 @@ TEST_F(Cli, RefusesAWrongCall) {
       {"union -t int a -o", "needs a value"},
       {"union -t int a -o x -o y", "twice"},
       {"union -t int a --count=3", "no value"},
-      {"compare -t int a b a", "exactly two"},
+      {"compare -t int a b a", "one operand too many"},
       {"occurs -t int a", "how often"},
       {"occurs 0 -t int a", "from 1"},
       {"union -t int a -j -1", "from 1"},
@@ -59,7 +59,7 @@ TEST_F(Cli, RefusesAWrongCall) {
       {"union -t int a --memory 1Q", "512M"},
       {"union -t int a --isa mmx", "scalar"},
       {"union -t int a --encoding nope", "unknown encoding"},
-      {"union -t int a --per-file", "occurs and count"},
+      {"union -t int a --per-file", "does not apply to union"},
       {"union -t int a --right-header", "there are none"},
       {"union -t int - -", "only once"},
       {"union -t int a -o x.gz", "compress"},
@@ -142,7 +142,8 @@ TEST_F(Cli, TheExamplesInItsHelpRun) {
     for f in {a,b,monday,tuesday,today,ids,values,before,after,history/1}.txt; do cp a $f; done
     for f in day{1,2}.txt access.log; do echo 192.0.2.1 >$f; done
     printf 'x\t1\n' >events.tsv
-    for command in '' intersect union diff occurs count compare; do
+    echo a@example.org | tee emails.txt >signups.txt
+    for command in '' intersect union diff occurs count compare bloom 'bloom '{build,check,add,remove,merge,info,plan}; do
       bitsieve $command --help | sed -n '/^Examples:/,/^$/p' | tail -n +2 >examples
       grep -q bitsieve examples
       bash -e -o pipefail examples >/dev/null

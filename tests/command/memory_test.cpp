@@ -43,6 +43,17 @@ TEST_F(ResidentMemoryOfJobs, StaysUnderTheCapWithVeryManyInputs) {
   EXPECT_LE(figure("peak_memory_bytes"), 128 * mib);
 }
 
+TEST_F(ResidentMemoryOfJobs, StaysUnderTheCapForAFilterThatSizesItself) {
+  // The hashes of the first fit until the filter needs the room; those of the second never do.
+  for (const std::string job : {"seq 5000000 | bitsieve bloom build --kind counting -p 1e-5",
+                                "seq 30000000 | bitsieve bloom build -p 1e-3"}) {
+    EXPECT_EQ(printed(job + " --memory 128M --temp-dir . --stats s -o - | cksum"),
+              printed(job + " -o - | cksum"));
+    EXPECT_LE(figure("peak_memory_bytes"), 128 * mib);
+    EXPECT_GT(figure("bytes_spilled"), 0);
+  }
+}
+
 TEST_F(ResidentMemoryOfJobs, IsSmallForTenLines) {
   EXPECT_EQ(printed("seq 10 | bitsieve union -ct int --stats s"), "10\n");
   EXPECT_LE(figure("peak_memory_bytes"), 20'000'000);

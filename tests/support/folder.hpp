@@ -10,6 +10,12 @@
 
 namespace bitsieve::test {
 
+inline std::string read_file(const std::filesystem::path& path) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(path, std::ios::binary).rdbuf();
+  return bytes.str();
+}
+
 /// A fresh directory that is removed with its contents.
 class TestFolder {
  public:
@@ -33,11 +39,7 @@ class TestFolder {
     std::ofstream(path_ / name, std::ios::binary) << bytes;
   }
 
-  [[nodiscard]] std::string read(const std::string& name) const {
-    std::ostringstream bytes;
-    bytes << std::ifstream(path_ / name, std::ios::binary).rdbuf();
-    return bytes.str();
-  }
+  [[nodiscard]] std::string read(const std::string& name) const { return read_file(path_ / name); }
 
   [[nodiscard]] std::set<std::string> names() const {
     std::set<std::string> all;

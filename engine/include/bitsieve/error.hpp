@@ -1,6 +1,7 @@
 /// The exceptions that the library throws, besides std::bad_alloc and whatever a callback throws.
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -24,6 +25,23 @@ class BadArgument : public Error {
 class BadInput : public Error {
  public:
   using Error::Error;
+};
+
+/// A filter file is cut short, fails a checksum, or is no filter file that this release knows.
+class DamagedFile : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A filter's capacity, or the memory cap, is too low for the job.
+class LimitExceeded : public Error {
+ public:
+  LimitExceeded(const std::string& message, std::uint64_t needed) : Error(message), needed_(needed) {}
+  /// The capacity in keys, or the cap in bytes, that the message names.
+  [[nodiscard]] std::uint64_t needed() const noexcept { return needed_; }
+
+ private:
+  std::uint64_t needed_;
 };
 
 /// The system refused to open, read or write something.

@@ -15,14 +15,10 @@
 #include <vector>
 
 #include "bitsieve/input.hpp"
+#include "bitsieve/key_type.hpp"
 #include "bitsieve/output.hpp"
 
 namespace bitsieve {
-
-enum class KeyType : std::uint8_t {
-  integer,  ///< From -2^63 to 2^64-1, in decimal.
-  ipv4,     ///< A dotted quad.
-};
 
 /// How far a job has come.
 struct Progress {
@@ -52,7 +48,7 @@ struct InputStats {
 };
 
 struct Options {
-  /// What a key is. Required.
+  /// What a key is. The jobs of this header need integer or ipv4.
   std::optional<KeyType> type{};
 
   /// Lines that begin with this are skipped.

@@ -1,0 +1,159 @@
+#include "engine/formats/filter_file.hpp"
+
+#include <fmt/format.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <vector>
+
+#include "bitsieve/error.hpp"
+#include "engine/structures/filter_internals.hpp"
+#include "engine/structures/filter_layout.hpp"
+
+namespace bitsieve {
+namespace {
+
+constexpr std::uint32_t format_version = 1;
+/// Small enough to be checksummed while it is still in the cache.
+constexpr std::size_t piece_words = std::size_t{32} << 10;
+
+struct Header {
+  std::array<char, 8> magic;
+  std::uint32_t version;
+  FilterKind kind;
+  KeyType type;
+  std::uint16_t flags;
+  std::uint64_t probes;
+  std::uint64_t bits;
+  std::uint64_t capacity;
+  double rate;
+  std::uint64_t words_checksum;
+  std::uint64_t checksum;
+
+  [[nodiscard]] std::uint64_t right_checksum() const { return XXH3_64bits(this, offsetof(Header, checksum)); }
+};
+static_assert(sizeof(Header) == 64 && std::endian::native == std::endian::little);
+
+template <class Word>
+auto bytes_of(std::span<Word> words) {
+  using Byte = std::conditional_t<std::is_const_v<Word>, const char, char>;
+  return std::span(reinterpret_cast<Byte*>(words.data()), words.size_bytes());
+}
+
+}  // namespace
+
+FilterReader::FilterReader(const Input& input, std::function<void()> waiting)
+    : name_(input.name), waiting_(std::move(waiting)) {
+  inspect(input);
+  source_ = open_bytes(input);
+  Header header{};
+  const std::size_t size = read_bytes(bytes_of(std::span(&header, 1)));
+  if (std::string_view(header.magic.data(), header.magic.size()) != filter_magic) {
+    throw DamagedFile(printable(name_) + " is not a filter file; `bitsieve bloom build` makes one from keys");
+  }
+  if (size < sizeof header) refuse("it is cut short");
+  if (header.checksum != header.right_checksum()) refuse("its header fails its checksum");
+  if (header.version != format_version || header.flags != 0 || header.kind > FilterKind::counting ||
+      header.type > KeyType::floating) {
+    throw DamagedFile(printable(name_) +
+                      " was written by a later release of bitsieve, which is needed to read it");
+  }
+  type_ = header.type;
+  shape_ = {.kind = header.kind,
+            .bits = header.bits,
+            .probes = static_cast<unsigned>(header.probes),
+            .capacity = header.capacity,
+            .rate = header.rate};
+  checksum_ = header.words_checksum;
+  if (!is_valid(shape_) || shape_.probes != header.probes) refuse("its header describes no possible filter");
+}
+
+std::size_t FilterReader::read_bytes(std::span<char> out) {
+  std::size_t filled = 0;
+  while (filled < out.size()) {
+    waiting_();
+    const std::optional<std::size_t> count = source_->read(out.subspan(filled));
+    if (!count) break;
+    filled += *count;
+  }
+  return filled;
+}
+
+template <class Place, class Take>
+void FilterReader::read_words(Place place, Take take) {
+  XXH3_state_t state{};
+  XXH3_64bits_reset(&state);
+  const std::size_t words = shape_.bytes() / sizeof(std::uint64_t);
+  std::uint64_t last_word = 0;
+  for (std::size_t offset = 0; offset < words; offset += piece_words) {
+    const std::span<std::uint64_t> piece = place(offset, std::min(piece_words, words - offset));
+    if (read_bytes(bytes_of(piece)) < piece.size_bytes()) refuse("it is cut short");
+    XXH3_64bits_update(&state, piece.data(), piece.size_bytes());
+    last_word = piece.back();
+    take(offset, piece);
+  }
+  char extra = 0;
+  if (read_bytes({&extra, 1}) != 0) refuse("other bytes follow it");
+  if (XXH3_64bits_digest(&state) != checksum_) refuse("its bits fail their checksum");
+  if (shape_.bits % 64 != 0 && last_word >> (shape_.bits % 64) != 0) refuse("it has bits past its end");
+}
+
+Filter FilterReader::read() {
+  Filter filter(type_, shape_);
+  read_words([&](std::size_t offset,
+                 std::size_t count) { return FilterInternals::words(filter).subspan(offset, count); },
+             [](std::size_t, auto) {});
+  return filter;
+}
+
+void FilterReader::merge_into(Filter& filter) {
+  std::vector<std::uint64_t> buffer(piece_words);
+  read_words([&](std::size_t, std::size_t count) { return std::span(buffer).first(count); },
+             [&](std::size_t offset, std::span<const std::uint64_t> piece) {
+               FilterInternals::merge_words(filter, offset, piece);
+             });
+  FilterInternals::loosen_promise(filter, shape_.capacity, shape_.rate);
+}
+
+void FilterReader::refuse(std::string_view cause) const {
+  throw DamagedFile(
+      fmt::format("{}: the filter is damaged: {}; restore it, or build it again", printable(name_), cause));
+}
+
+void write_filter(const Filter& filter, Writer& writer) {
+  const FilterShape& shape = filter.shape();
+  const std::span<const char> bytes = bytes_of(FilterInternals::bits(filter).words());
+  Header header{.magic = {},
+                .version = format_version,
+                .kind = shape.kind,
+                .type = filter.key_type(),
+                .flags = 0,
+                .probes = shape.probes,
+                .bits = shape.bits,
+                .capacity = shape.capacity,
+                .rate = shape.rate,
+                .words_checksum = XXH3_64bits(bytes.data(), bytes.size()),
+                .checksum = 0};
+  filter_magic.copy(header.magic.data(), header.magic.size());
+  header.checksum = header.right_checksum();
+  writer.write({reinterpret_cast<const char*>(&header), sizeof header});
+  // In steps, so that the disk starts on the first while the rest are copied.
+  constexpr std::size_t step = std::size_t{4} << 20;
+  for (std::size_t from = 0; from < bytes.size(); from += step)
+    writer.write({&bytes[from], std::min(step, bytes.size() - from)});
+}
+
+Filter Filter::load(const Input& input) { return FilterReader(input).read(); }
+
+void Filter::save(const Output& output) const {
+  FilterInternals::require_room(*this);
+  Writer writer(output);
+  write_filter(*this, writer);
+  writer.commit();
+}
+
+}  // namespace bitsieve

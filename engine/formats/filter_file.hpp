@@ -1,0 +1,48 @@
+// The filter file, as docs/filter-format.md defines it.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "bitsieve/filter.hpp"
+#include "engine/io/byte_source.hpp"
+
+namespace bitsieve {
+
+inline constexpr std::string_view filter_magic =
+    "\x89"
+    "BSIEVE\n";
+
+/// Reads the header first, so that the caller can see what the rest would cost. Throws DamagedFile.
+class FilterReader {
+ public:
+  /// Calls `waiting` between reads.
+  explicit FilterReader(const Input& input, std::function<void()> waiting = [] {});
+
+  [[nodiscard]] KeyType key_type() const { return type_; }
+  [[nodiscard]] const FilterShape& shape() const { return shape_; }
+
+  // Call at most one of these.
+  Filter read();
+  /// For a filter of the same shape, which a failure leaves half merged.
+  void merge_into(Filter& filter);
+
+ private:
+  /// Fills each piece that place(offset, words) gives, and passes it to take(offset, piece).
+  template <class Place, class Take>
+  void read_words(Place place, Take take);
+  std::size_t read_bytes(std::span<char> out);
+  [[noreturn]] void refuse(std::string_view cause) const;
+
+  std::string name_;
+  std::function<void()> waiting_;
+  std::unique_ptr<ByteSource> source_;
+  KeyType type_;
+  FilterShape shape_;
+  std::uint64_t checksum_;
+};
+
+/// Leaves the commit to the caller.
+void write_filter(const Filter& filter, Writer& writer);
+
+}  // namespace bitsieve

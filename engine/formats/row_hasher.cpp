@@ -1,0 +1,44 @@
+#include "engine/formats/row_hasher.hpp"
+
+#include "engine/structures/key_hashing.hpp"
+
+namespace bitsieve {
+
+RowHasher::RowHasher(KeyType type, const LineDialect& dialect)
+    : type_(type), dialect_(dialect), parser_(type, dialect) {}
+
+HashedRows RowHasher::hash(const Records& records, RowReport& report) {
+  const std::size_t count =
+      type_ == KeyType::text ? hash_text(records, report) : hash_numbers(records, report);
+  return {.hashes = {hashes_.data(), count}, .records = kept_.data()};
+}
+
+std::size_t RowHasher::hash_text(const Records& records, RowReport& report) {
+  std::uint64_t* const hashes = hashes_.data();
+  hash_texts(records, hashes);
+  std::size_t count = 0;
+  for (std::uint32_t i = 0; i < records.count; ++i) {
+    if (dialect_.is_blank(record_at(records, i))) continue;
+    hashes[count] = hashes[i];
+    kept_.data()[count++] = i;
+  }
+  report.rows += count;
+  return count;
+}
+
+std::size_t RowHasher::hash_numbers(const Records& records, RowReport& report) {
+  using Sign = NumberParser::Sign;
+  std::uint64_t* const values = hashes_.data();
+  parser_.parse_in_order(records, values, signs_.data(), report);
+  std::size_t count = 0;
+  for (std::uint32_t i = 0; i < records.count; ++i) {
+    const Sign sign = signs_.data()[i];
+    values[count] = integer_bits(values[i], sign == Sign::negative);
+    kept_.data()[count] = i;
+    count += sign == Sign::no_key ? 0 : 1;
+  }
+  hash_integers(values, count, values);
+  return count;
+}
+
+}  // namespace bitsieve

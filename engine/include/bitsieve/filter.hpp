@@ -1,0 +1,81 @@
+/// A Bloom filter of any kind and key type. To insert and look up keys, use the classes of bloom_filter.hpp.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "bitsieve/bitmap.hpp"
+#include "bitsieve/filter_shape.hpp"
+#include "bitsieve/input.hpp"
+#include "bitsieve/key_type.hpp"
+#include "bitsieve/output.hpp"
+
+namespace bitsieve {
+
+/// How full a filter is, judged from its bits. Repeated keys do not fill it.
+struct FilterFill {
+  std::uint64_t estimated_keys = 0;
+  /// The chance that it takes an absent key for present, as it now stands.
+  double present_rate = 0;
+  /// Whether that is above twice the promised rate. Such a filter cannot be saved.
+  bool overfull = false;
+};
+
+namespace detail {
+
+enum class KeyForm : std::uint8_t { unsigned_integer, signed_integer, floating, string_view, string };
+
+/// An array of keys, with its type erased.
+struct Keys {
+  const void* data;
+  std::size_t count;
+  std::size_t width;
+  KeyForm form;
+};
+
+}  // namespace detail
+
+/// Owns its bits. Const calls may run concurrently; a change needs exclusive access. A call that throws
+/// changes nothing. A filter that has been moved from may only be assigned to or destroyed.
+class Filter {
+ public:
+  /// Empty. Throws BadArgument if plan_filter() could not have given the shape.
+  Filter(KeyType type, const FilterShape& shape);
+
+  /// Throws DamagedFile unless the input is a whole filter file with right checksums.
+  [[nodiscard]] static Filter load(const Input& input);
+  [[nodiscard]] static Filter load(const std::filesystem::path& path) { return load(Input::file(path)); }
+  /// The same keys give the same bytes on every machine. Throws LimitExceeded if the filter is overfull.
+  void save(const Output& output) const;
+  void save(const std::filesystem::path& path) const { save(Output::file(path)); }
+
+  [[nodiscard]] KeyType key_type() const noexcept { return type_; }
+  [[nodiscard]] const FilterShape& shape() const noexcept { return shape_; }
+
+  // These are linear in the filter's size.
+
+  [[nodiscard]] FilterFill fill() const;
+  [[nodiscard]] std::uint64_t estimated_keys() const { return fill().estimated_keys; }
+  [[nodiscard]] double present_rate() const { return fill().present_rate; }
+  /// Adds the keys of a filter with the same kind, key type, bits and probes; else throws BadArgument.
+  /// Of two different promises, the one with the higher rate stands.
+  Filter& operator|=(const Filter& other);
+  [[nodiscard]] bool operator==(const Filter& other) const noexcept = default;
+
+ protected:
+  /// Throws BadInput unless this filter, called `name`, is of this kind and key type.
+  void require(FilterKind kind, KeyType type, std::string_view name) const;
+  void insert_keys(const detail::Keys& keys);
+  void test_keys(const detail::Keys& keys, std::span<std::uint8_t> hits) const;
+  void remove_keys(const detail::Keys& keys);
+
+ private:
+  friend class FilterInternals;
+
+  KeyType type_;
+  FilterShape shape_;
+  Bitmap bits_;
+};
+
+}  // namespace bitsieve

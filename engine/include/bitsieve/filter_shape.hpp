@@ -1,0 +1,60 @@
+/// Sizing Bloom filters. Pure functions that allocate no filter; safe to call from any thread.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace bitsieve {
+
+/// The numbers stand in filter files.
+enum class FilterKind : std::uint8_t {
+  blocked = 0,   ///< Each probe sets 8 bits in one 32-byte block. The fastest.
+  classic = 1,   ///< Each probe sets one bit anywhere. The smallest.
+  counting = 2,  ///< Each probe raises a 4-bit counter, so that keys can be removed.
+};
+
+/// "blocked", "classic" or "counting".
+[[nodiscard]] std::string_view name_of(FilterKind kind) noexcept;
+
+/// What is asked of a filter: a capacity, or bits and a rate, and whatever else matters.
+struct FilterSize {
+  static constexpr std::uint64_t min_capacity = 1000;
+  static constexpr double default_rate = 0.01;
+
+  /// The number of distinct keys that it must hold. Less than min_capacity is raised to that.
+  std::optional<std::uint64_t> capacity{};
+  /// The share of absent keys that it may take for present, when full: from 1e-15 to below 1.
+  /// Default: default_rate, or what `bits` gives.
+  std::optional<double> rate{};
+  /// Fixes its size, rounded up to whole blocks or counters.
+  std::optional<std::uint64_t> bits{};
+  /// Fixes the probes of a classic or counting filter, from 1 to 64.
+  std::optional<unsigned> hashes{};
+};
+
+struct FilterShape {
+  FilterKind kind = FilterKind::blocked;
+  std::uint64_t bits = 0;
+  /// The places in memory that each key visits.
+  unsigned probes = 0;
+  /// The promise: with this many distinct keys, at most this rate.
+  std::uint64_t capacity = 0;
+  double rate = 0;
+
+  /// The bits or counters that each key sets.
+  [[nodiscard]] unsigned hashes() const noexcept { return kind == FilterKind::blocked ? 8 * probes : probes; }
+  /// The memory that the filter takes. Its file has 64 bytes more.
+  [[nodiscard]] std::uint64_t bytes() const noexcept { return (bits + 63) / 64 * 8; }
+
+  friend bool operator==(const FilterShape&, const FilterShape&) = default;
+};
+
+/// Size from rate, or rate from size. Throws BadArgument if what is asked is out of range or contradicts
+/// itself.
+[[nodiscard]] FilterShape plan_filter(FilterKind kind, const FilterSize& size);
+
+/// The rate to expect with so many distinct keys, by the layout's own formula. Uses kind, bits and probes.
+[[nodiscard]] double predicted_rate(const FilterShape& shape, std::uint64_t keys);
+
+}  // namespace bitsieve

@@ -1,0 +1,75 @@
+// The consumers that take records to the aggregator.
+#pragma once
+
+#include <array>
+
+#include "bitsieve/filter.hpp"
+#include "engine/formats/row_hasher.hpp"
+#include "engine/pipeline/aggregator.hpp"
+#include "engine/pipeline/partitioner.hpp"
+#include "engine/pipeline/scanner.hpp"
+
+namespace bitsieve {
+
+/// Gathers 64-bit keys in a batch for each thread, and hands the batches to the aggregator, partitioned.
+class Collector : public RecordConsumer {
+ public:
+  Collector(Workspace& workspace, Need need, Aggregator& aggregator);
+
+  void between_blocks() override;
+  [[nodiscard]] bool wants_pause() const override { return aggregator_.wants_fold(); }
+  void while_paused() override;
+
+  /// Hands over what every thread still holds.
+  void flush();
+
+ protected:
+  /// The calling thread's batch, with room for so many more keys.
+  KeyBatch& batch_with_room(bool negative, std::size_t keys);
+
+ private:
+  struct Worker {
+    Partitioner partitioner;
+    std::array<KeyBatch, 2> batches{};  // Natural, negative.
+  };
+
+  void hand_over(Worker& worker, bool negative);
+
+  const Budget& budget_;
+  Aggregator& aggregator_;
+  PerThread<Worker> workers_;
+};
+
+/// Collects integers and addresses.
+class NumberCollector final : public Collector {
+ public:
+  NumberCollector(Workspace& workspace, KeyType type, Need need, const LineDialect& dialect,
+                  Aggregator& aggregator);
+
+  [[nodiscard]] bool is_header(std::string_view record) const override {
+    return NumberParser::is_header(record);
+  }
+  void take(const Records& records, RowReport& report) override;
+
+ private:
+  PerThread<NumberParser> parsers_;
+};
+
+/// Collects the hashes that a filter takes. Unless `holder` is null, a key that it surely lacks is invalid.
+class HashCollector final : public Collector {
+ public:
+  HashCollector(Workspace& workspace, KeyType type, const LineDialect& dialect, Aggregator& aggregator,
+                const Filter* holder);
+
+  [[nodiscard]] bool is_header(std::string_view record) const override {
+    return RowHasher::is_header(type_, record);
+  }
+  void take(const Records& records, RowReport& report) override;
+
+ private:
+  KeyType type_;
+  const Filter* holder_;
+  PerThread<RowHasher> hashers_;
+};
+
+}  // namespace bitsieve

@@ -1,0 +1,192 @@
+#include "bitsieve/filter_jobs.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/formats/filter_file.hpp"
+#include "engine/io/file_lock.hpp"
+#include "engine/pipeline/filter_consumers.hpp"
+#include "engine/pipeline/filter_loading.hpp"
+#include "engine/pipeline/job_checks.hpp"
+#include "engine/structures/filter_internals.hpp"
+
+namespace bitsieve {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Lets the waits that precede a job's own work be cancelled.
+std::function<void()> stop_check(const Options& options) {
+  return [stop = options.stop] {
+    if (stop.stop_requested()) throw Cancelled();
+  };
+}
+
+/// The key type of a job that reads keys for a filter.
+KeyType agreed_type(KeyType recorded, std::string_view name, const Options& options) {
+  if (recorded == KeyType::floating)
+    throw BadInput(printable(name) + " holds floating-point keys, which only the library's classes take");
+  if (options.type.value_or(recorded) == recorded) return recorded;
+  throw BadArgument(fmt::format("{} holds {} keys; leave out -t", printable(name), name_of(recorded)));
+}
+
+void check_options(const Options& options, bool lists_rows) {
+  if (options.per_file || options.top) throw BadArgument("--per-file and --top do not apply to filters");
+  if (options.count_only && !lists_rows) throw BadArgument("-c applies only to a command that lists results");
+}
+
+void deliver(JobFrame& frame, const Filter& filter, std::optional<double> most_keys, Writer& writer) {
+  frame.workspace().monitor.progress().results =
+      FilterInternals::require_room(filter, most_keys).estimated_keys;
+  frame.begin_writing();
+  write_filter(filter, writer);
+  writer.commit();
+}
+
+/// A recipe as far as it can be settled before reading.
+struct Design {
+  KeyType type;
+  /// Nullopt if it depends on the number of keys.
+  std::optional<FilterShape> shape;
+};
+
+Design settle(const FilterRecipe& recipe, const Options& options) {
+  const auto& [capacity, rate, bits, hashes] = recipe.size;
+  if (recipe.like) {
+    if (recipe.kind || capacity || rate || bits || hashes)
+      throw BadArgument("--like takes the whole shape from its filter; leave out the other sizing options");
+    const FilterReader model(*recipe.like, stop_check(options));
+    return {.type = agreed_type(model.key_type(), recipe.like->name, options), .shape = model.shape()};
+  }
+  if (options.type == KeyType::floating) throw BadArgument("keys in files are text, int or ipv4");
+  const bool known = capacity || (bits && rate);
+  // Planned either way, so that a wrong size is refused before the inputs are read.
+  const FilterShape shape =
+      plan_filter(recipe.kind.value_or(FilterKind::blocked), {known ? capacity : 0, rate, bits, hashes});
+  return {.type = options.type.value_or(KeyType::text), .shape = known ? std::optional(shape) : std::nullopt};
+}
+
+/// The rate rule of FilterRecipe::size, for a filter whose size is fixed and whose rate is not.
+void promise_present_rate(Filter& filter) {
+  const FilterFill fill = filter.fill();
+  FilterInternals::loosen_promise(filter, std::max(filter.shape().capacity, fill.estimated_keys),
+                                  fill.present_rate);
+}
+
+template <class Change>
+Stats change_filter(const fs::path& path, const std::vector<Input>& inputs, const Options& options,
+                    Change change) {
+  check_options(options, false);
+  const File lock = lock_file(path, stop_check(options));
+  FilterReader reader(Input::descriptor(lock.descriptor(), path), stop_check(options));
+  agreed_type(reader.key_type(), path.native(), options);
+  const Output output = Output::file(path);
+  JobFrame frame(inputs, output, options, budget_for(options, inputs, reader.shape().bytes()));
+  return frame.run([&](Stats&) {
+    Writer writer(output);
+    Filter filter = reader.read();
+    const std::optional<double> most_keys = change(frame, filter);
+    deliver(frame, filter, most_keys, writer);
+  });
+}
+
+}  // namespace
+
+Stats build_filter(const std::vector<Input>& inputs, const Output& output, const FilterRecipe& recipe,
+                   const Options& options) {
+  check_options(options, false);
+  const Design design = settle(recipe, options);
+  JobFrame frame(inputs, output, options,
+                 budget_for(options, inputs, design.shape ? design.shape->bytes() : 0));
+  return frame.run([&](Stats&) {
+    Writer writer(output);
+    const auto finish = [&](Filter& filter, double most_keys) {
+      if (recipe.size.bits && !recipe.size.rate) promise_present_rate(filter);
+      deliver(frame, filter, most_keys, writer);
+    };
+    if (design.shape) {
+      Filter filter(design.type, *design.shape);
+      finish(filter, insert_inputs(frame, filter));
+      return;
+    }
+    KeySpool spool(frame.workspace());
+    spool_hashes(frame, design.type, nullptr, spool);
+    FilterSize size = recipe.size;
+    size.capacity = spool.count();
+    const FilterShape shape = plan_filter(recipe.kind.value_or(FilterKind::blocked), size);
+    spool.shrink_to(budget_for(options, inputs, shape.bytes()).store_bytes);
+    Filter filter(design.type, shape);
+    insert_spooled(spool, filter);
+    finish(filter, static_cast<double>(spool.count()));
+  });
+}
+
+Stats check_filter(const Input& filter, const std::vector<Input>& rows, const Output& output, Verdict wanted,
+                   const Options& options) {
+  check_options(options, true);
+  FilterReader reader(filter, stop_check(options));
+  agreed_type(reader.key_type(), filter.name, options);
+  JobFrame frame(rows, output, options, budget_for(options, rows, reader.shape().bytes()));
+  return frame.run([&](Stats&) {
+    Writer writer(output);
+    const Filter loaded = reader.read();
+    FilterSieve sieve(frame.workspace(), frame.dialect(), loaded, wanted,
+                      options.count_only ? nullptr : &writer);
+    frame.scan(sieve);
+    if (options.count_only) writer.write(fmt::format("{}\n", frame.workspace().monitor.progress().results));
+    writer.commit();
+  });
+}
+
+Stats add_to_filter(const fs::path& filter, const std::vector<Input>& inputs, const Options& options) {
+  return change_filter(filter, inputs, options, [](JobFrame& frame, Filter& loaded) {
+    const auto before = static_cast<double>(loaded.estimated_keys());
+    return (before * 1.05) + insert_inputs(frame, loaded);
+  });
+}
+
+Stats remove_from_filter(const fs::path& filter, const std::vector<Input>& inputs, const Options& options) {
+  return change_filter(filter, inputs, options, [&](JobFrame& frame, Filter& loaded) {
+    if (loaded.shape().kind != FilterKind::counting) {
+      throw BadInput(
+          fmt::format("{} is a {} filter, which cannot forget a key; build one with --kind counting",
+                      printable(filter.native()), name_of(loaded.shape().kind)));
+    }
+    remove_inputs(frame, loaded);
+    return std::nullopt;
+  });
+}
+
+Stats merge_filters(const std::vector<Input>& filters, const Output& output, const Options& options) {
+  check_options(options, false);
+  if (filters.size() < 2) throw BadArgument("merging needs at least two filters");
+  // The output may be one of the filters, and an add to it in the meantime must not be lost.
+  const auto* const path = std::get_if<fs::path>(&output.target);
+  std::error_code absent;
+  const File lock =
+      path != nullptr && fs::is_regular_file(*path, absent) ? lock_file(*path, stop_check(options)) : File();
+  JobFrame frame(filters, output, options, budget_for(options, filters));
+  return frame.run([&](Stats&) {
+    Writer writer(output);
+    Filter merged = load_filter(filters.front(), options);
+    auto most_keys = static_cast<double>(merged.estimated_keys());
+    for (const Input& input : std::span(filters).subspan(1)) {
+      FilterReader reader(input, stop_check(options));
+      const std::string difference = FilterInternals::mismatch(merged, reader.key_type(), reader.shape());
+      if (!difference.empty()) {
+        throw BadInput(fmt::format("{} and {} differ in {}; to merge filters, build one --like the other",
+                                   printable(filters.front().name), printable(input.name), difference));
+      }
+      reader.merge_into(merged);
+      most_keys += static_cast<double>(reader.shape().capacity);
+    }
+    deliver(frame, merged, most_keys * 1.05, writer);
+  });
+}
+
+Filter load_filter(const Input& filter, const Options& options) {
+  FilterReader reader(filter, stop_check(options));
+  budget_for(options, {}, reader.shape().bytes());
+  return reader.read();
+}
+
+}  // namespace bitsieve

@@ -1,0 +1,50 @@
+#include "engine/pipeline/filter_loading.hpp"
+
+#include "engine/pipeline/collectors.hpp"
+#include "engine/pipeline/filter_consumers.hpp"
+#include "engine/structures/filter_internals.hpp"
+
+namespace bitsieve {
+
+void spool_hashes(JobFrame& frame, KeyType type, const Filter* holder, KeySpool& spool) {
+  const Rule distinct;
+  Aggregator aggregator(frame.workspace(), distinct);
+  aggregator.open_group();
+  {
+    HashCollector collector(frame.workspace(), type, frame.dialect(), aggregator, holder);
+    frame.scan(collector);
+    collector.flush();
+  }
+  aggregator.finish_reading();
+  aggregator.drain(false, spool);
+}
+
+void insert_spooled(KeySpool& spool, Filter& filter) {
+  spool.for_each_batch([&](Hashes hashes) { FilterInternals::insert(filter, hashes); });
+}
+
+double insert_inputs(JobFrame& frame, Filter& filter) {
+  if (filter.shape().kind == FilterKind::counting) {
+    KeySpool spool(frame.workspace());
+    spool_hashes(frame, filter.key_type(), nullptr, spool);
+    insert_spooled(spool, filter);
+    return static_cast<double>(spool.count());
+  }
+  FilterFiller filler(frame.workspace().budget, frame.dialect(), filter);
+  frame.scan(filler);
+  filler.while_paused();
+  return std::min(filler.most_keys(), static_cast<double>(frame.workspace().monitor.progress().rows));
+}
+
+void remove_inputs(JobFrame& frame, Filter& filter) {
+  KeySpool spool(frame.workspace());
+  spool_hashes(frame, filter.key_type(), &filter, spool);
+  spool.for_each_batch([&](Hashes hashes) {
+    if (FilterInternals::remove(filter, hashes)) return;
+    throw BadInput(
+        "the filter cannot have held all of these keys, though it took each for present; remove only keys "
+        "that were added");
+  });
+}
+
+}  // namespace bitsieve

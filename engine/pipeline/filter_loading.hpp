@@ -1,0 +1,19 @@
+// How the keys of a job's inputs get into, or out of, a filter.
+#pragma once
+
+#include "bitsieve/filter.hpp"
+#include "engine/pipeline/job_frame.hpp"
+#include "engine/pipeline/key_spool.hpp"
+
+namespace bitsieve {
+
+/// Fills the spool with the distinct hashes of the inputs' keys. `holder` is as for HashCollector.
+void spool_hashes(JobFrame& frame, KeyType type, const Filter* holder, KeySpool& spool);
+void insert_spooled(KeySpool& spool, Filter& filter);
+
+/// Returns a likely bound on the number of distinct keys.
+double insert_inputs(JobFrame& frame, Filter& filter);
+/// Throws BadInput, with the filter half changed, if it turns out not to have held them all.
+void remove_inputs(JobFrame& frame, Filter& filter);
+
+}  // namespace bitsieve

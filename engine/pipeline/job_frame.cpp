@@ -1,0 +1,42 @@
+#include "engine/pipeline/job_frame.hpp"
+
+#include "engine/pipeline/job_checks.hpp"
+#include "engine/support/machine.hpp"
+
+namespace bitsieve {
+
+JobFrame::JobFrame(const std::vector<Input>& inputs, const Output& output, const Options& options,
+                   const Budget& budget)
+    : inputs_(inputs), options_(options), dialect_(options), workspace_(budget, options) {
+  check_names(inputs, output);
+  workspace_.monitor.progress().bytes_total = check_files(inputs, output);
+  // A directory that was named and cannot be used should fail now, not hours into the job.
+  if (!options.temp_dir.empty()) workspace_.spill.open();
+}
+
+Stats JobFrame::run(const std::function<void(Stats&)>& work) {
+  run_with_threads(workspace_.budget.threads, [&] { work(stats_); });
+  stats_.results = workspace_.monitor.progress().results;
+  stats_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  stats_.process_peak_memory = peak_resident_memory();
+  stats_.bytes_spilled = workspace_.spill.size();
+  stats_.threads = workspace_.budget.threads;
+  return std::move(stats_);
+}
+
+void JobFrame::scan(RecordConsumer& consumer, const std::function<void(std::size_t)>& before_input) {
+  Scanner scanner(workspace_, dialect_, options_, consumer);
+  stats_.inputs.reserve(inputs_.size());
+  for (std::size_t index = 0; index < inputs_.size(); ++index) {
+    before_input(index);
+    stats_.inputs.push_back(scanner.scan(inputs_[index], index));
+  }
+}
+
+void JobFrame::begin_writing() {
+  workspace_.monitor.progress().phase = Progress::Phase::writing;
+  workspace_.monitor.progress().input = {};
+  workspace_.monitor.report();
+}
+
+}  // namespace bitsieve

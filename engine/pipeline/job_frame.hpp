@@ -1,0 +1,37 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <vector>
+
+#include "engine/pipeline/scanner.hpp"
+
+namespace bitsieve {
+
+/// What every job does around its own work: checks its inputs, scans them in order, and keeps its figures.
+class JobFrame {
+ public:
+  /// Throws if an input is wrongly named, missing or also the output.
+  JobFrame(const std::vector<Input>& inputs, const Output& output, const Options& options,
+           const Budget& budget);
+
+  /// Runs `work` on the job's threads, and gives the figures with the results that progress shows.
+  Stats run(const std::function<void(Stats&)>& work);
+  /// Calls before_input(index) ahead of each.
+  void scan(
+      RecordConsumer& consumer, const std::function<void(std::size_t)>& before_input = [](std::size_t) {});
+  void begin_writing();
+
+  Workspace& workspace() { return workspace_; }
+  [[nodiscard]] const LineDialect& dialect() const { return dialect_; }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  const std::vector<Input>& inputs_;
+  const Options& options_;
+  LineDialect dialect_;
+  Workspace workspace_;
+  Stats stats_;
+};
+
+}  // namespace bitsieve

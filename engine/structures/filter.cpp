@@ -1,0 +1,135 @@
+// Filter: its making, its fill and its merging.
+#include "bitsieve/filter.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "bitsieve/error.hpp"
+#include "engine/structures/bitmap_internals.hpp"
+#include "engine/structures/filter_internals.hpp"
+#include "engine/structures/filter_layout.hpp"
+
+namespace bitsieve {
+namespace {
+
+const FilterShape& checked(const FilterShape& shape) {
+  if (!is_valid(shape)) throw BadArgument("this is no filter's shape; take one from plan_filter()");
+  return shape;
+}
+
+/// The chance that a probe passes: over all blocks, the share of the 32^8 patterns whose bits are set.
+double blocks_passing(std::span<const std::uint64_t> words) {
+  constexpr std::size_t step = kernels::max_pattern_blocks * kernels::block_words;
+  double patterns = 0;
+  for (std::size_t from = 0; from < words.size(); from += step) {
+    const std::size_t blocks = std::min(step, words.size() - from) / kernels::block_words;
+    patterns += static_cast<double>(active_kernels().filters.count_block_patterns(&words[from], blocks));
+  }
+  return patterns * 0x1p-40 * kernels::block_words / static_cast<double>(words.size());
+}
+
+/// To two significant digits.
+std::uint64_t rounded_up(double keys) {
+  const double unit = std::pow(10, std::max(std::floor(std::log10(keys)) - 1, 0.0));
+  return static_cast<std::uint64_t>(std::ceil(keys / unit) * unit);
+}
+
+}  // namespace
+
+std::string_view name_of(KeyType type) noexcept {
+  switch (type) {
+    case KeyType::text: return "text";
+    case KeyType::integer: return "int";
+    case KeyType::ipv4: return "ipv4";
+    case KeyType::floating: break;
+  }
+  return "float";
+}
+
+Filter::Filter(KeyType type, const FilterShape& shape)
+    : type_(type), shape_(checked(shape)), bits_(shape.bits) {
+  if (shape.bytes() >= huge_page_bytes) prefer_huge_pages(BitmapInternals::words(bits_), shape.bytes());
+}
+
+void Filter::require(FilterKind kind, KeyType type, std::string_view name) const {
+  if (kind == shape_.kind && type == type_) return;
+  throw BadInput(fmt::format("{} is a {} filter of {} keys, not a {} filter of {} keys", printable(name),
+                             name_of(shape_.kind), name_of(type_), name_of(kind), name_of(type)));
+}
+
+FilterFill Filter::fill() const {
+  const bool counting = shape_.kind == FilterKind::counting;
+  const std::span<const std::uint64_t> words = bits_.words();
+  const auto cells = static_cast<double>(counting ? slots_of(shape_) : shape_.bits);
+  const auto used = static_cast<double>(
+      counting ? active_kernels().filters.count_counters(words.data(), words.size()) : bits_.count());
+  const double rate =
+      std::pow(shape_.kind == FilterKind::blocked ? blocks_passing(words) : used / cells, shape_.probes);
+  // A full filter could hold any number; this gives the least that is likely to have filled it.
+  const double keys = -cells / shape_.hashes() * std::log1p(-std::min(used, cells - 0.5) / cells);
+  return {.estimated_keys = static_cast<std::uint64_t>(std::llround(keys)),
+          .present_rate = rate,
+          .overfull = rate > 2 * shape_.rate};
+}
+
+Filter& Filter::operator|=(const Filter& other) {
+  const std::string difference = FilterInternals::mismatch(*this, other.type_, other.shape_);
+  if (!difference.empty()) throw BadArgument("the filters cannot be merged, as they differ in " + difference);
+  FilterInternals::merge_words(*this, 0, other.bits_.words());
+  FilterInternals::loosen_promise(*this, other.shape_.capacity, other.shape_.rate);
+  return *this;
+}
+
+std::span<std::uint64_t> FilterInternals::words(Filter& filter) noexcept {
+  return {BitmapInternals::words(filter.bits_), filter.bits_.words().size()};
+}
+
+std::string FilterInternals::mismatch(const Filter& filter, KeyType type, const FilterShape& shape) {
+  std::string differences;
+  const auto compare = [&](std::string_view what, auto ours, auto theirs) {
+    if (ours != theirs)
+      differences += fmt::format("{}{} ({} and {})", differences.empty() ? "" : ", ", what, ours, theirs);
+  };
+  compare("kind", name_of(filter.shape_.kind), name_of(shape.kind));
+  compare("key type", name_of(filter.type_), name_of(type));
+  compare("size in bits", filter.shape_.bits, shape.bits);
+  compare("hashes", filter.shape_.hashes(), shape.hashes());
+  return differences;
+}
+
+void FilterInternals::merge_words(Filter& filter, std::size_t offset, std::span<const std::uint64_t> other) {
+  for_each_part(other.size(), parallel_words, [&](std::size_t begin, std::size_t end) {
+    std::uint64_t* const ours = words(filter).data() + offset + begin;
+    if (filter.shape_.kind == FilterKind::counting) {
+      active_kernels().filters.add_counters(ours, other.data() + begin, end - begin);
+    } else {
+      active_kernels().words.combine(kernels::WordOp::either, ours, other.data() + begin, end - begin, ours);
+    }
+  });
+}
+
+void FilterInternals::loosen_promise(Filter& filter, std::uint64_t capacity, double rate) noexcept {
+  FilterShape& shape = filter.shape_;
+  if (std::pair(rate, capacity) <= std::pair(shape.rate, shape.capacity)) return;
+  shape.capacity = capacity;
+  shape.rate = rate;
+}
+
+FilterFill FilterInternals::require_room(const Filter& filter, std::optional<double> most_keys) {
+  const FilterFill fill = filter.fill();
+  if (!fill.overfull) return fill;
+  const auto estimate = static_cast<double>(fill.estimated_keys);
+  const bool saturated = fill.present_rate > 0.8;
+  const double likely_most = (estimate * 1.01) + (4 * std::sqrt(estimate));
+  const std::uint64_t needed = rounded_up(saturated ? most_keys.value_or(estimate)
+                                                    : std::min(likely_most, most_keys.value_or(likely_most)));
+  throw LimitExceeded(fmt::format("the filter would be overfull, with a false-positive rate of {:.2g} where "
+                                  "it promises {:.2g} for {} keys; "
+                                  "these keys need a capacity of {}{}",
+                                  fill.present_rate, filter.shape_.rate, filter.shape_.capacity,
+                                  saturated && !most_keys ? "more than " : "", needed),
+                      needed);
+}
+
+}  // namespace bitsieve

@@ -1,0 +1,27 @@
+// What the kinds of filter have in common: a probe picks one of a number of equal slots.
+#pragma once
+
+#include <cstdint>
+
+#include "bitsieve/filter_shape.hpp"
+
+namespace bitsieve {
+
+inline constexpr std::uint64_t max_filter_bits = std::uint64_t{1} << 56;
+inline constexpr unsigned max_filter_probes = 64;
+
+/// Of a block, a bit or a counter.
+constexpr std::uint64_t slot_bits(FilterKind kind) {
+  if (kind == FilterKind::blocked) return 256;
+  return kind == FilterKind::counting ? 4 : 1;
+}
+
+constexpr std::uint64_t slots_of(const FilterShape& shape) { return shape.bits / slot_bits(shape.kind); }
+
+constexpr bool is_valid(const FilterShape& shape) {
+  return shape.kind <= FilterKind::counting && shape.bits > 0 && shape.bits <= max_filter_bits &&
+         shape.bits % slot_bits(shape.kind) == 0 && shape.probes > 0 && shape.probes <= max_filter_probes &&
+         shape.rate > 0 && shape.rate <= 1;
+}
+
+}  // namespace bitsieve

@@ -1,0 +1,25 @@
+// The hashes of keys. They are part of the filter format, and can never change.
+#pragma once
+
+#include <cstdint>
+
+#include "bitsieve/filter.hpp"
+#include "kernels/kernels.hpp"
+
+namespace bitsieve {
+
+/// 2^64 divided by the golden ratio.
+inline constexpr std::uint64_t golden_step = 0x9E3779B97F4A7C15;
+
+/// Moves a negative key, in two's complement, away from the large natural key that has the same bits.
+constexpr std::uint64_t integer_bits(std::uint64_t value, bool negative) {
+  return value + (negative ? golden_step : 0);
+}
+
+/// From integer_bits(). `hashes` may be `bits`.
+void hash_integers(const std::uint64_t* bits, std::size_t count, std::uint64_t* hashes);
+void hash_texts(const kernels::Spans& texts, std::uint64_t* hashes);
+/// Hashes keys [from, from + count).
+void hash_keys(const detail::Keys& keys, std::size_t from, std::size_t count, std::uint64_t* hashes);
+
+}  // namespace bitsieve

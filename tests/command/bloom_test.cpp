@@ -1,0 +1,146 @@
+#include <nlohmann/json.hpp>
+
+#include "bitsieve/bitsieve.hpp"
+#include "tests/command/shell.hpp"
+
+namespace bitsieve::test {
+namespace {
+
+using namespace std::string_literals;
+using testing::HasSubstr;
+
+class Bloom : public Shell {
+ protected:
+  [[nodiscard]] nlohmann::json info(const std::string& name) const {
+    return nlohmann::json::parse(printed("bitsieve bloom info --json " + name));
+  }
+};
+
+TEST_F(Bloom, CheckPrintsRowsWithTheirOwnBytes) {
+  folder.write("keys", "\xEF\xBB\xBFred\r\n \nbl\0ue"s);
+  ASSERT_EQ(printed("bitsieve bloom build keys -p 1e-9 -o f"), "");
+  const auto check = [&](const std::string& rows, const std::string& options = "") {
+    folder.write("rows", rows);
+    return printed("bitsieve bloom check f rows " + options);
+  };
+  EXPECT_EQ(check("red\r\nbl\0ue\n\nbl\nred"s), "red\r\nbl\0ue\nred\n"s);
+  EXPECT_EQ(check("red\rx\rred\r\nred\r"), "red\rred\r\nred\r");
+  EXPECT_EQ(check("red\n\n red\nx\ry\n", "--absent"), " red\nx\ry\n");
+  EXPECT_EQ(check("x,red,red\n", "--record-end ,"), "red\nred\n");
+  EXPECT_EQ(check("red\nx\nred\n", "-c"), "2\n");
+}
+
+TEST_F(Bloom, CheckKeepsTheOrderOfManyRows) {
+  EXPECT_EQ(printed("seq -500000 3 500000 >k; bitsieve bloom build -t int k -p 1e-12 -o f\n"
+                    "(echo id; seq -500000 500000) | sed 's/$/\\r/' >rows\n"
+                    "bitsieve bloom check f rows | cmp - <((echo id; cat k) | sed 's/$/\\r/')\n"
+                    "tr -d '\\n' <rows | sed 's/0\\r/0\\r\\n/g' >mixed\n"
+                    "bitsieve bloom build -t int -o none </dev/null; bitsieve bloom check --absent none "
+                    "mixed | cmp - mixed"),
+            "");
+}
+
+TEST_F(Bloom, AnswersAPipeAsItGoes) {
+  for (const std::string threads : {"1", "2"}) {
+    EXPECT_EQ(printed("echo a | bitsieve bloom build -o f; coproc bitsieve bloom check f -j " + threads +
+                      "\nfor i in 1 2; do echo a >&${COPROC[1]}; read -r -t 20 answer <&${COPROC[0]}; echo "
+                      "$answer; done"),
+              "a\na\n");
+  }
+}
+
+TEST_F(Bloom, EveryWayToBuildGivesTheLibrarysBytes) {
+  std::vector<std::string> keys(400'000);
+  for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = std::to_string(i + 1);
+  const auto check = [&](auto filter) {
+    filter.insert_many(keys);
+    filter.save(folder / "expected");
+    const std::string build =
+        "bitsieve bloom build -p 1e-6 --kind " + std::string(name_of(filter.shape().kind));
+    EXPECT_EQ(
+        printed(
+            "(seq 400000; seq 1000) >k; for options in '' '-n 4e5' '-n 400000 -j 1 --isa scalar'; do\n" +
+            build +
+            " $options -o - <k | cmp - expected; done\n"
+            "seq 1000 | bitsieve bloom build --like expected -o a; seq 1001 200000 | bitsieve bloom add a\n"
+            "seq 200001 400000 | bitsieve bloom build --like a -o b; bitsieve bloom merge a b -o a; cmp a "
+            "expected"),
+        "");
+  };
+  check(BloomFilter<std::string>({.capacity = keys.size(), .rate = 1e-6}));
+  check(ClassicBloomFilter<std::string>({.capacity = keys.size(), .rate = 1e-6}));
+  check(CountingBloomFilter<std::string>({.capacity = keys.size(), .rate = 1e-6}));
+}
+
+TEST_F(Bloom, RemovesEachDistinctKeyOnce) {
+  EXPECT_EQ(printed("seq 500 | bitsieve bloom build --kind counting -p 1e-9 -o f; cp f old\n"
+                    "(seq 501 900; seq 501 900) | bitsieve bloom add f; (seq 501 900; seq 600 700) | "
+                    "bitsieve bloom remove f; cmp f old"),
+            "");
+  expect_failure("printf '1\\n\\nzebra\\n' | bitsieve bloom remove f", 1, ":3: 'zebra' is not in the filter");
+  EXPECT_EQ(folder.read("f"), folder.read("old"));
+}
+
+TEST_F(Bloom, NamesACapacityThatSuffices) {
+  for (const std::string keys : {"1700", "8000", "300000"}) {
+    const Outcome outcome = run("seq 100 | bitsieve bloom build -o f; cp f old; (seq " + keys + "; seq " +
+                                keys + ") | bitsieve bloom add f");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_EQ(folder.read("f"), folder.read("old"));
+    const double needed = std::stod(outcome.err.substr(outcome.err.rfind(' ')));
+    EXPECT_THAT(needed / std::stod(keys), testing::AllOf(testing::Ge(1), testing::Le(1.7))) << outcome.err;
+  }
+}
+
+TEST_F(Bloom, AFixedSizePromisesTheRateThatItHas) {
+  ASSERT_EQ(printed("seq 9000 | bitsieve bloom build --kind classic --bits 30011 --hashes 2 -n 1000 -o f"),
+            "");
+  const nlohmann::json filter = info("f");
+  EXPECT_EQ(filter["bits"], 30011);
+  EXPECT_EQ(filter["hashes"], 2);
+  EXPECT_EQ(filter["promised_rate"], filter["present_rate"]);
+  EXPECT_NEAR(filter["present_rate"].get<double>(), 0.203, 0.01);
+  EXPECT_NEAR(filter["estimated_keys"].get<double>(), 9000, 200);
+}
+
+TEST_F(Bloom, ChangesAtOnceAllTakeEffect) {
+  EXPECT_EQ(
+      printed(
+          "bitsieve bloom build -n 100000 -o f </dev/null\n"
+          "for i in 0 1 2 3 4 5; do (seq ${i}0001 ${i}9999; sleep 0.1) | bitsieve bloom add f & done; wait\n"
+          "for i in 0 1 2 3 4 5; do seq ${i}0001 ${i}9999; done | bitsieve bloom check --absent -c f"),
+      "0\n");
+}
+
+TEST_F(Bloom, RefusesWhatDoesNotFit) {
+  ASSERT_EQ(printed("seq 9 >k; bitsieve bloom build k -o f; bitsieve bloom build -t int -n 5000 k -o g; head "
+                    "-c 100 f >short"),
+            "");
+  expect_failure("bitsieve bloom merge f g -o m", 1, "key type (text and int), size in bits");
+  expect_failure("bitsieve bloom check short k", 1, "short: the filter is damaged: it is cut short");
+  expect_failure("bitsieve bloom add k f", 1, "k is not a filter");
+  expect_failure("bitsieve bloom check f g", 1, "g is a Bloom filter");
+  expect_failure("bitsieve bloom remove f k", 1, "--kind counting");
+  expect_failure("bitsieve bloom build k -n 1e9 --memory 1G -o m", 1, "--memory 1312M");
+  for (const std::string call :
+       {"", "biuld k", "build k", "build k -o m -p 1", "build k -o m -c", "build k -o m --like f -n 9",
+        "build k -o m --hashes 3", "build k -o m -n 100.000", "check -t int f k", "check - -", "add f k -o m",
+        "add f k -p 0.1", "info f -o f", "add f k --stats f", "merge f -o m", "plan", "plan -n 9 k"}) {
+    expect_failure("bitsieve bloom " + call, 2, "--help");
+  }
+  EXPECT_THAT(folder.names(), testing::ElementsAre("f", "g", "k", "short"));
+}
+
+TEST_F(Bloom, PlansWithoutAllocating) {
+  const auto plans = nlohmann::json::parse(
+      printed("ulimit -v 1000000; bitsieve bloom plan -n 1e12 -p 0.1% --json --plot p.svg"));
+  ASSERT_EQ(plans.size(), 3);
+  EXPECT_EQ(plans[1]["kind"], "classic");
+  EXPECT_EQ(plans[1]["hashes"], 10);
+  EXPECT_NEAR(plans[1]["bits"].get<double>(), 14.38e12, 0.01e12);
+  EXPECT_THAT(folder.read("p.svg"),
+              testing::AllOf(HasSubstr("1.92 TiB, 8 hashes"), testing::EndsWith("</svg>\n")));
+}
+
+}  // namespace
+}  // namespace bitsieve::test
