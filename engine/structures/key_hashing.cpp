@@ -3,6 +3,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -49,10 +51,47 @@ void hash_whole_numbers(bool is_signed, std::size_t width, const char* keys, std
   if (width == 8 && !is_signed) hash_integers(reinterpret_cast<const std::uint64_t*>(keys), count, hashes);
 }
 
+/// Which of XXH3's code paths a length takes.
+constexpr std::size_t paths = 8;
+constexpr std::array<std::uint8_t, 130> path_of_length = [] {
+  std::array<std::uint8_t, 130> table{};
+  for (std::size_t length = 0; length < table.size(); ++length) {
+    for (const std::size_t limit : {3U, 8U, 16U, 32U, 64U, 96U, 128U})
+      table[length] = static_cast<std::uint8_t>(table[length] + (length > limit ? 1 : 0));
+  }
+  return table;
+}();
+
+/// Hashes text_at(i) for each i, path by path: in their own order, mispredicted branches on their lengths
+/// would take about as long as the hashing.
+template <class TextAt>
+void hash_by_path(std::size_t count, std::uint64_t* hashes, TextAt text_at) {
+  constexpr std::size_t step = 256;
+  const auto hash = [&](std::size_t i) {
+    const std::string_view text = text_at(i);
+    hashes[i] = XXH3_64bits(text.data(), text.size());
+  };
+  if (count == 1) {
+    hash(0);
+    return;
+  }
+  std::array<std::array<std::uint16_t, step>, paths> lists;
+  for (std::size_t from = 0; from < count; from += step) {
+    std::array<std::size_t, paths> sizes{};
+    for (std::size_t i = 0; i < std::min(step, count - from); ++i) {
+      const std::size_t path = path_of_length[std::min(text_at(from + i).size(), path_of_length.size() - 1)];
+      lists[path][sizes[path]++] = static_cast<std::uint16_t>(i);
+    }
+    for (std::size_t path = 0; path < paths; ++path) {
+      for (const std::size_t i : std::span(lists[path]).first(sizes[path])) hash(from + i);
+    }
+  }
+}
+
 template <class Text>
 void hash_strings(const char* keys, std::size_t count, std::uint64_t* hashes) {
-  for (const Text& text : std::span(reinterpret_cast<const Text*>(keys), count))
-    *hashes++ = XXH3_64bits(text.data(), text.size());
+  hash_by_path(count, hashes,
+               [=](std::size_t i) { return std::string_view(reinterpret_cast<const Text*>(keys)[i]); });
 }
 
 }  // namespace
@@ -62,8 +101,9 @@ void hash_integers(const std::uint64_t* bits, std::size_t count, std::uint64_t* 
 }
 
 void hash_texts(const kernels::Spans& texts, std::uint64_t* hashes) {
-  for (std::size_t i = 0; i < texts.count; ++i)
-    hashes[i] = XXH3_64bits(texts.text + texts.begins[i], texts.ends[i] - texts.begins[i]);
+  hash_by_path(texts.count, hashes, [=](std::size_t i) {
+    return std::string_view(texts.text + texts.begins[i], texts.ends[i] - texts.begins[i]);
+  });
 }
 
 void hash_keys(const detail::Keys& keys, std::size_t from, std::size_t count, std::uint64_t* hashes) {

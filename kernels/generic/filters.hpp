@@ -32,13 +32,14 @@ inline void reduce(const uint64_t* hashes, size_t n, uint64_t range, uint64_t* o
 template <class Step>
 [[gnu::always_inline]] inline void visit_blocks(Reach reach, const uint64_t* blocks, size_t n,
                                                 const uint64_t* words, Step step) {
+  // Measured: with so little work for each block, nearer and into the first level beats prefetch_word.
+  constexpr size_t distance = 128;
+  const auto fetch = [=](size_t probe) { __builtin_prefetch(words + (blocks[probe] * block_words)); };
   size_t i = 0;
   if (reach == Reach::memory) {
-    for (size_t ahead = 0; ahead < n && ahead < prefetch_distance; ++ahead)
-      prefetch_word(words + (blocks[ahead] * block_words));
-    for (; i + prefetch_distance + Native::width <= n; i += Native::width) {
-      for (size_t lane = 0; lane < Native::width; ++lane)
-        prefetch_word(words + (blocks[i + prefetch_distance + lane] * block_words));
+    for (size_t ahead = 0; ahead < n && ahead < distance; ++ahead) fetch(ahead);
+    for (; i + distance + Native::width <= n; i += Native::width) {
+      for (size_t lane = 0; lane < Native::width; ++lane) fetch(i + distance + lane);
       step(Native{}, i);
     }
   }
