@@ -16,15 +16,15 @@
 
 namespace {
 
-using bitsieve::bench::mix;
+using bitsieve::kernels::mixed;
 using std::uint64_t;
 
 class Pool {
  public:
   Pool(uint64_t size, uint64_t seed, uint64_t part)
-      : size_(size), salt_(mix(seed + 1)), state_(mix(salt_ + part)) {}
+      : size_(size), salt_(mixed(seed + 1)), state_(mixed(salt_ + part)) {}
 
-  uint64_t random() { return mix(state_ += 0x9E3779B97F4A7C15); }
+  uint64_t random() { return mixed(state_ += 0x9E3779B97F4A7C15); }
   uint64_t any_rank() { return random() % size_; }
   /// Rank r about as often as 1 / (r + 1).
   uint64_t zipf_rank() {
@@ -33,7 +33,9 @@ class Pool {
   }
   uint64_t hot_rank() { return random() % 2 == 0 ? 0 : any_rank(); }
   /// The pool's key of this rank, of so many bits.
-  [[nodiscard]] uint64_t key(uint64_t rank, unsigned bits) const { return mix(salt_ + rank) >> (64 - bits); }
+  [[nodiscard]] uint64_t key(uint64_t rank, unsigned bits) const {
+    return mixed(salt_ + rank) >> (64 - bits);
+  }
 
  private:
   uint64_t size_;

@@ -65,6 +65,18 @@ void bloom(State& state, bool inserting) {
       [](const Words& keys, std::vector<std::uint8_t>& hits) { filter.may_contain_many(keys, hits); });
 }
 
+void bloom_singly(State& state, bool inserting) {
+  BloomFilter<uint64_t> filter({.capacity = cached_bloom.keys, .rate = 0.01});
+  bool filled = false;
+  const auto insert = [&](const Words& keys) {
+    for (const uint64_t key : keys) filter.insert(key);
+  };
+  const auto look_up = [&](const Words& keys, std::vector<std::uint8_t>& hits) {
+    std::ranges::transform(keys, hits.begin(), [&](uint64_t key) { return filter.may_contain(key); });
+  };
+  time_bloom(state, cached_bloom, filled, inserting, insert, look_up);
+}
+
 void hash(State& state, const Kernels& kernels) {
   Words keys = random_values<uint64_t>(cached_keys, 64);
   per_key(state, cached_keys, [&] { kernels.filters.mix(keys.data(), cached_keys, 1, keys.data()); });
@@ -206,6 +218,8 @@ void register_all() {
       {"bloom_lookup_87KB", [](State& state, const Kernels&) { bloom<cached_bloom>(state, false); }},
       {"bloom_insert_265MB", [](State& state, const Kernels&) { bloom<large_bloom>(state, true); }},
       {"bloom_lookup_265MB", [](State& state, const Kernels&) { bloom<large_bloom>(state, false); }},
+      {"bloom_insert_87KB_singly", [](State& state, const Kernels&) { bloom_singly(state, true); }},
+      {"bloom_lookup_87KB_singly", [](State& state, const Kernels&) { bloom_singly(state, false); }},
       {"hash_u64", hash},
       {"cached_and", combine<WordOp::both, false>},
       {"cached_or", combine<WordOp::either, false>},

@@ -4,23 +4,18 @@
 #include <cstdint>
 #include <string>
 
-namespace bitsieve::bench {
+#include "kernels/mixing.hpp"
 
-/// SplitMix64's finaliser.
-inline std::uint64_t mix(std::uint64_t x) {
-  x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
-  x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
-  return x ^ (x >> 31);
-}
+namespace bitsieve::bench {
 
 /// A URL of 34 to 85 bytes that only this number gives.
 inline std::string url_of(std::uint64_t number) {
-  std::uint64_t bits = mix(number);
+  std::uint64_t bits = kernels::mixed(number);
   std::string url = "https://www.example.org/";
   for (std::uint64_t rest = bits; rest != 0 || url.size() < 34; rest /= 64) {
     url += "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"[rest % 64];
   }
-  bits = mix(bits);
+  bits = kernels::mixed(bits);
   const std::size_t size = 34 + std::min<std::uint64_t>(bits % 56, 51);
   for (std::size_t i = 0; url.size() < size; ++i)
     url += i % 9 == 0 ? '/' : static_cast<char>('a' + ((bits >> i) % 26));

@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "bench/urls.hpp"
+#include "kernels/mixing.hpp"
 
 namespace bitsieve::bench {
 
@@ -44,7 +44,7 @@ inline std::vector<std::uint64_t> bloom_keys(std::uint64_t first, std::size_t co
                                              std::uint64_t present_in_8) {
   std::vector<std::uint64_t> keys(count);
   for (std::uint64_t i = 0; i < count; ++i)
-    keys[i] = mix((2 * (first + i)) + (mix(i) % 8 < present_in_8 ? 0 : 1));
+    keys[i] = kernels::mixed((2 * (first + i)) + (kernels::mixed(i) % 8 < present_in_8 ? 0 : 1));
   return keys;
 }
 

@@ -10,13 +10,14 @@ namespace bitsieve {
 inline constexpr std::uint64_t max_filter_bits = std::uint64_t{1} << 56;
 inline constexpr unsigned max_filter_probes = 64;
 
-/// Of a block, a bit or a counter.
-constexpr std::uint64_t slot_bits(FilterKind kind) {
-  if (kind == FilterKind::blocked) return 256;
-  return kind == FilterKind::counting ? 4 : 1;
+constexpr unsigned slot_shift(FilterKind kind) {
+  if (kind == FilterKind::blocked) return 8;
+  return kind == FilterKind::counting ? 2 : 0;
 }
 
-constexpr std::uint64_t slots_of(const FilterShape& shape) { return shape.bits / slot_bits(shape.kind); }
+/// Of a block, a bit or a counter.
+constexpr std::uint64_t slot_bits(FilterKind kind) { return std::uint64_t{1} << slot_shift(kind); }
+constexpr std::uint64_t slots_of(const FilterShape& shape) { return shape.bits >> slot_shift(shape.kind); }
 
 constexpr bool is_valid(const FilterShape& shape) {
   return shape.kind <= FilterKind::counting && shape.bits > 0 && shape.bits <= max_filter_bits &&

@@ -9,16 +9,55 @@
 #include "engine/structures/filter_internals.hpp"
 #include "engine/structures/filter_layout.hpp"
 #include "engine/structures/key_hashing.hpp"
+#include "kernels/mixing.hpp"
 
 namespace bitsieve {
 namespace {
 
+using kernels::Reach;
 using std::uint64_t;
 
 constexpr std::size_t max_stride = 4096;
 using Stride = std::array<uint64_t, max_stride + kernels::slack>;
 
-/// Runs the kernels of a filter's kind over a stride of hashes.
+void set_slots(FilterKind kind, Reach reach, Hashes probes, const uint64_t* slots, uint64_t* words) {
+  const kernels::Kernels& table = active_kernels();
+  switch (kind) {
+    case FilterKind::blocked:
+      table.filters.set_blocks(reach, probes.data(), slots, probes.size(), words);
+      break;
+    case FilterKind::classic:
+      table.positions64.change(kernels::BitOp::set, reach, slots, probes.size(), 0, words);
+      break;
+    case FilterKind::counting: table.filters.raise_counters(reach, slots, probes.size(), words); break;
+  }
+}
+
+void test_slots(FilterKind kind, Reach reach, Hashes probes, const uint64_t* slots, const uint64_t* words,
+                std::uint8_t* hits) {
+  const kernels::Kernels& table = active_kernels();
+  switch (kind) {
+    case FilterKind::blocked:
+      table.filters.test_blocks(reach, probes.data(), slots, probes.size(), words, hits);
+      break;
+    case FilterKind::classic: table.positions64.test(reach, slots, probes.size(), words, hits); break;
+    case FilterKind::counting: table.filters.test_counters(reach, slots, probes.size(), words, hits); break;
+  }
+}
+
+/// Calls visit(probe's hash, slot) for one key's probes while it returns true, with none of a batch's set-up.
+template <class Visit>
+bool probe_one(const FilterShape& shape, const detail::Keys& key, const Visit& visit) {
+  uint64_t hash = 0;
+  hash_keys(key, 0, 1, &hash);
+  for (unsigned probe = 0; probe < shape.probes; ++probe) {
+    const uint64_t own = probe == 0 ? hash : kernels::mixed(hash + (probe * golden_step));
+    if (!visit(own, kernels::reduced(own, slots_of(shape)))) return false;
+  }
+  return true;
+}
+
+/// Takes strides of hashes to their slots.
 class Prober {
  public:
   explicit Prober(const Filter& filter)
@@ -45,30 +84,9 @@ class Prober {
             kernels_.positions64.copy_between(probes.data(), probes.size(), least, most, hashes_.data())};
   }
 
-  void set(Hashes probes, uint64_t* words) {
-    const uint64_t* const slots = locate(probes);
-    switch (shape_.kind) {
-      case FilterKind::blocked:
-        kernels_.filters.set_blocks(reach_, probes.data(), slots, probes.size(), words);
-        break;
-      case FilterKind::classic:
-        kernels_.positions64.change(kernels::BitOp::set, reach_, slots, probes.size(), 0, words);
-        break;
-      case FilterKind::counting: kernels_.filters.raise_counters(reach_, slots, probes.size(), words); break;
-    }
-  }
-
+  void set(Hashes probes, uint64_t* words) { set_slots(shape_.kind, reach_, probes, locate(probes), words); }
   void test(Hashes probes, const uint64_t* words, std::uint8_t* hits) {
-    const uint64_t* const slots = locate(probes);
-    switch (shape_.kind) {
-      case FilterKind::blocked:
-        kernels_.filters.test_blocks(reach_, probes.data(), slots, probes.size(), words, hits);
-        break;
-      case FilterKind::classic: kernels_.positions64.test(reach_, slots, probes.size(), words, hits); break;
-      case FilterKind::counting:
-        kernels_.filters.test_counters(reach_, slots, probes.size(), words, hits);
-        break;
-    }
+    test_slots(shape_.kind, reach_, probes, locate(probes), words, hits);
   }
 
   std::size_t lower(Hashes probes, uint64_t* words) {
@@ -171,6 +189,21 @@ bool FilterInternals::remove(Filter& filter, Hashes hashes) {
     lowered -= probes.size();
   });
   return false;
+}
+
+void Filter::insert_key(const detail::Keys& key) {
+  probe_one(shape_, key, [&](uint64_t hash, uint64_t slot) {
+    set_slots(shape_.kind, Reach::cache, {&hash, 1}, &slot, BitmapInternals::words(bits_));
+    return true;
+  });
+}
+
+bool Filter::test_key(const detail::Keys& key) const {
+  return probe_one(shape_, key, [&](uint64_t hash, uint64_t slot) {
+    std::uint8_t hit = 0;
+    test_slots(shape_.kind, Reach::cache, {&hash, 1}, &slot, bits_.words().data(), &hit);
+    return hit != 0;
+  });
 }
 
 void Filter::insert_keys(const detail::Keys& keys) {

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "engine/support/active_kernels.hpp"
+#include "kernels/mixing.hpp"
 
 namespace bitsieve {
 namespace {
@@ -97,7 +98,11 @@ void hash_strings(const char* keys, std::size_t count, std::uint64_t* hashes) {
 }  // namespace
 
 void hash_integers(const std::uint64_t* bits, std::size_t count, std::uint64_t* hashes) {
-  active_kernels().filters.mix(bits, count, golden_step, hashes);
+  if (count == 1) {
+    *hashes = kernels::mixed(*bits + golden_step);
+  } else {
+    active_kernels().filters.mix(bits, count, golden_step, hashes);
+  }
 }
 
 void hash_texts(const kernels::Spans& texts, std::uint64_t* hashes) {

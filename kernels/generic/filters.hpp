@@ -2,23 +2,21 @@
 #pragma once
 
 #include "kernels/generic/positions.hpp"
+#include "kernels/mixing.hpp"
 
 namespace bitsieve::kernels {
 namespace {
 
 inline void mix(const uint64_t* values, size_t n, uint64_t offset, uint64_t* out) {
   for_lanes(n, [=]<class L>(L, size_t i) {
-    auto x = L::load(values + i) + WordsOf<L>(offset);
-    x = L::multiply(x ^ (x >> 30), 0xBF58476D1CE4E5B9);
-    x = L::multiply(x ^ (x >> 27), 0x94D049BB133111EB);
-    L::store(out + i, x ^ (x >> 31));
+    L::store(out + i, mixed(L::load(values + i) + WordsOf<L>(offset),
+                            [](auto a, uint64_t b) { return L::multiply(a, b); }));
   });
 }
 
 inline void reduce(const uint64_t* hashes, size_t n, uint64_t range, uint64_t* out) {
   if (range >> 32 != 0) {
-    __extension__ using Wide = unsigned __int128;
-    for (size_t i = 0; i < n; ++i) out[i] = static_cast<uint64_t>((Wide{hashes[i]} * range) >> 64);
+    for (size_t i = 0; i < n; ++i) out[i] = reduced(hashes[i], range);
     return;
   }
   const auto factor = static_cast<uint32_t>(range);
@@ -46,16 +44,32 @@ template <class Step>
   for_lanes(n - i, [=](auto lanes, size_t offset) { step(lanes, i + offset); });
 }
 
+template <class Lanes>
+constexpr bool pairs_blocks = Lanes::width >= 2 * block_words;
+
 inline void set_blocks(Reach reach, const uint64_t* hashes, const uint64_t* blocks, size_t n,
                        uint64_t* words) {
-  visit_blocks(reach, blocks, n, words,
-               [=]<class L>(L, size_t i) { L::set_blocks(hashes + i, blocks + i, words); });
+  visit_blocks(reach, blocks, n, words, [=]<class L>(L, size_t i) {
+    if constexpr (pairs_blocks<L>) {
+      L::set_blocks(hashes + i, blocks + i, words);
+    } else {
+      for (size_t lane = 0; lane < L::width; ++lane)
+        Native::set_block(hashes[i + lane], words + (blocks[i + lane] * block_words));
+    }
+  });
 }
 
 inline void test_blocks(Reach reach, const uint64_t* hashes, const uint64_t* blocks, size_t n,
                         const uint64_t* words, std::uint8_t* out) {
-  visit_blocks(reach, blocks, n, words,
-               [=]<class L>(L, size_t i) { L::test_blocks(hashes + i, blocks + i, words, out + i); });
+  visit_blocks(reach, blocks, n, words, [=]<class L>(L, size_t i) {
+    if constexpr (pairs_blocks<L>) {
+      L::test_blocks(hashes + i, blocks + i, words, out + i);
+    } else {
+      for (size_t lane = 0; lane < L::width; ++lane)
+        out[i + lane] =
+            Native::test_block(hashes[i + lane], words + (blocks[i + lane] * block_words)) ? 1 : 0;
+    }
+  });
 }
 
 inline uint64_t count_block_patterns(const uint64_t* words, size_t blocks) {

@@ -3,6 +3,7 @@
 
 #include <immintrin.h>
 
+#include "kernels/lanes/blocks256.hpp"
 #include "kernels/lanes/vector.hpp"
 
 namespace bitsieve::kernels {
@@ -23,9 +24,8 @@ struct LanePackings {
 };
 inline constexpr LanePackings lane_packings;
 
-struct Native : Vector<xsimd::avx2> {
+struct Native : Vector<xsimd::avx2>, Blocks256 {
   static __m128i load16(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
-  static __m256i load32(const void* from) { return _mm256_loadu_si256(static_cast<const __m256i*>(from)); }
 
   using Vector::load;
   static Words load(const uint32_t* from) { return _mm256_cvtepu32_epi64(load16(from)); }
@@ -77,25 +77,6 @@ struct Native : Vector<xsimd::avx2> {
     const __m256i odd = _mm256_set_m128i(load16(text + ends[3] - 16), load16(text + ends[1] - 16));
     earlier = _mm256_unpacklo_epi64(even, odd);
     later = _mm256_unpackhi_epi64(even, odd);
-  }
-
-  static Words block_bits(uint64_t hash) {
-    const __m256i products =
-        _mm256_mullo_epi32(_mm256_set1_epi32(static_cast<int>(hash)), load32(block_salts));
-    return _mm256_sllv_epi32(_mm256_set1_epi32(1), _mm256_srli_epi32(products, 27));
-  }
-  static void set_blocks(const uint64_t* hashes, const uint64_t* blocks, uint64_t* words) {
-    for (size_t lane = 0; lane < width; ++lane) {
-      uint64_t* const block = words + (blocks[lane] * block_words);
-      store(block, load(block) | block_bits(hashes[lane]));
-    }
-  }
-  static void test_blocks(const uint64_t* hashes, const uint64_t* blocks, const uint64_t* words,
-                          std::uint8_t* out) {
-    for (size_t lane = 0; lane < width; ++lane) {
-      out[lane] = static_cast<std::uint8_t>(
-          _mm256_testc_si256(load(words + (blocks[lane] * block_words)), block_bits(hashes[lane])));
-    }
   }
 
   static uint64_t match(const char* text, char byte) {

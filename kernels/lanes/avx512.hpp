@@ -3,12 +3,13 @@
 
 #include <immintrin.h>
 
+#include "kernels/lanes/blocks256.hpp"
 #include "kernels/lanes/vector.hpp"
 
 namespace bitsieve::kernels {
 namespace {
 
-struct Native : Vector<xsimd::avx512bw> {
+struct Native : Vector<xsimd::avx512bw>, Blocks256 {
   using Vector::load;
   static Words load(const uint32_t* from) { return _mm512_cvtepu32_epi64(_mm256_loadu_epi32(from)); }
 
@@ -63,17 +64,14 @@ struct Native : Vector<xsimd::avx512bw> {
     const __m512i products = _mm512_mullo_epi32(_mm512_permutexvar_epi32(halves, hashes), salts);
     return _mm512_sllv_epi32(_mm512_set1_epi32(1), _mm512_srli_epi32(products, 27));
   }
+  /// set_block and test_block for all lanes, two blocks at a time. No other instruction set has the room.
   static void set_blocks(const uint64_t* hashes, const uint64_t* blocks, uint64_t* words) {
-    const auto set = [=](uint64_t block, __m256i bits) {
-      uint64_t* const place = words + (block * block_words);
-      _mm256_storeu_epi64(place, _mm256_or_si256(_mm256_loadu_epi64(place), bits));
-    };
     const Words all = load(hashes);
 #pragma GCC unroll 4
     for (int lane = 0; lane < 8; lane += 2) {
       const __m512i pair = block_pair_bits(all, lane);
-      set(blocks[lane], _mm512_castsi512_si256(pair));
-      set(blocks[lane + 1], _mm512_extracti64x4_epi64(pair, 1));
+      add_bits(words + (blocks[lane] * block_words), _mm512_castsi512_si256(pair));
+      add_bits(words + (blocks[lane + 1] * block_words), _mm512_extracti64x4_epi64(pair, 1));
     }
   }
   static void test_blocks(const uint64_t* hashes, const uint64_t* blocks, const uint64_t* words,

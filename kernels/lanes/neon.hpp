@@ -70,21 +70,13 @@ struct Native : Vector<xsimd::neon64> {
     const uint32x4_t products = vmulq_n_u32(vld1q_u32(block_salts + (4 * half)), static_cast<uint32_t>(hash));
     return vreinterpretq_u64_u32(vshlq_u32(vdupq_n_u32(1), vreinterpretq_s32_u32(vshrq_n_u32(products, 27))));
   }
-  static void set_blocks(const uint64_t* hashes, const uint64_t* blocks, uint64_t* words) {
-    for (size_t lane = 0; lane < width; ++lane) {
-      uint64_t* const block = words + (blocks[lane] * block_words);
-      store(block, load(block) | block_bits(hashes[lane], 0));
-      store(block + 2, load(block + 2) | block_bits(hashes[lane], 1));
-    }
+  static void set_block(uint64_t hash, uint64_t* block) {
+    store(block, load(block) | block_bits(hash, 0));
+    store(block + 2, load(block + 2) | block_bits(hash, 1));
   }
-  static void test_blocks(const uint64_t* hashes, const uint64_t* blocks, const uint64_t* words,
-                          std::uint8_t* out) {
-    for (size_t lane = 0; lane < width; ++lane) {
-      const uint64_t* const block = words + (blocks[lane] * block_words);
-      const Words missing =
-          (block_bits(hashes[lane], 0) & ~load(block)) | (block_bits(hashes[lane], 1) & ~load(block + 2));
-      out[lane] = vmaxvq_u32(vreinterpretq_u32_u64(missing)) == 0 ? 1 : 0;
-    }
+  static bool test_block(uint64_t hash, const uint64_t* block) {
+    const Words missing = (block_bits(hash, 0) & ~load(block)) | (block_bits(hash, 1) & ~load(block + 2));
+    return vmaxvq_u32(vreinterpretq_u32_u64(missing)) == 0;
   }
 
   static uint64_t match(const char* text, char byte) {

@@ -94,18 +94,14 @@ struct Scalar {
     };
     return bit(2 * word) | (bit((2 * word) + 1) << 32);
   }
-  /// For each lane, sets or tests the bits of hashes[lane] in block number blocks[lane].
-  static void set_blocks(const uint64_t* hashes, const uint64_t* blocks, uint64_t* words) {
-    const uint64_t hash = *hashes;
-    uint64_t* const block = words + (*blocks * block_words);
+  /// Sets, or tests, the bits of one hash in one block.
+  static void set_block(uint64_t hash, uint64_t* block) {
     for (size_t i = 0; i < block_words; ++i) block[i] |= block_bits(hash, i);
   }
-  static void test_blocks(const uint64_t* hashes, const uint64_t* blocks, const uint64_t* words,
-                          std::uint8_t* out) {
+  static bool test_block(uint64_t hash, const uint64_t* block) {
     uint64_t missing = 0;
-    for (size_t i = 0; i < block_words; ++i)
-      missing |= block_bits(*hashes, i) & ~words[(*blocks * block_words) + i];
-    *out = missing == 0 ? 1 : 0;
+    for (size_t i = 0; i < block_words; ++i) missing |= block_bits(hash, i) & ~block[i];
+    return missing == 0;
   }
 
   /// Writes base + the position of each one in `word`, with slack, and returns the end.

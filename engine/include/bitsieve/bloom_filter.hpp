@@ -60,7 +60,7 @@ class BasicBloomFilter : public Filter {
     return load(Input::file(path));
   }
 
-  void insert(Argument key) { insert_many({&key, 1}); }
+  void insert(Argument key) { insert_key(detail::erase<Argument>({&key, 1})); }
   void insert_many(std::span<const Argument> keys) { insert_keys(detail::erase(keys)); }
   void insert_many(std::span<const std::string> keys)
     requires TextKey<Key>
@@ -68,11 +68,7 @@ class BasicBloomFilter : public Filter {
     insert_keys(detail::erase(keys));
   }
 
-  [[nodiscard]] bool may_contain(Argument key) const {
-    std::uint8_t hit = 0;
-    may_contain_many({&key, 1}, {&hit, 1});
-    return hit != 0;
-  }
+  [[nodiscard]] bool may_contain(Argument key) const { return test_key(detail::erase<Argument>({&key, 1})); }
   /// Writes 1 or 0 for each key. The two spans must be equally long.
   void may_contain_many(std::span<const Argument> keys, std::span<std::uint8_t> hits) const {
     test_keys(detail::erase(keys), hits);

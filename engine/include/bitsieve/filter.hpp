@@ -66,6 +66,8 @@ class Filter {
  protected:
   /// Throws BadInput unless this filter, called `name`, is of this kind and key type.
   void require(FilterKind kind, KeyType type, std::string_view name) const;
+  void insert_key(const detail::Keys& key);
+  [[nodiscard]] bool test_key(const detail::Keys& key) const;
   void insert_keys(const detail::Keys& keys);
   void test_keys(const detail::Keys& keys, std::span<std::uint8_t> hits) const;
   void remove_keys(const detail::Keys& keys);
