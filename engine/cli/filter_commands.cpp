@@ -27,17 +27,30 @@ Stats write_text(const Output& output, std::string_view text) {
   return {};
 }
 
-Stats info(const Call& call) {
+/// For a command that reads a filter and writes text.
+Output output_beside_filter(const Call& call) {
   if (call.output_name && would_replace(*call.output_name, call.filter))
-    throw BadArgument("-o would overwrite the filter with its description");
+    throw BadArgument("-o would overwrite the filter; give the output a file of its own");
+  return call.output();
+}
+
+Stats info(const Call& call) {
+  const Output output = output_beside_filter(call);
   const Filter filter = load_filter(input_named(call.filter), call.options);
-  return write_text(call.output(), call.json ? info_json(filter) : info_text(filter));
+  return write_text(output, call.json ? info_json(filter) : info_text(filter));
 }
 
 Stats plan(const Call& call) {
   if (!call.recipe.size.capacity) throw BadArgument("say how many keys to plan for, as in -n 1000000");
   const std::vector<FilterShape> shapes = plan_each_kind(call.recipe);
-  if (call.plot) write_text(output_named(*call.plot), plan_svg(shapes.front()));
+  if (call.plot) {
+    const std::filesystem::path extension = std::filesystem::path(*call.plot).extension();
+    if (!extension.empty() && extension != ".svg" && extension != ".SVG")
+      throw BadArgument("--plot draws SVG; end its file's name in .svg");
+    if (call.output_name && would_replace(*call.output_name, *call.plot))
+      throw BadArgument("-o and --plot name the same file");
+    write_text(output_named(*call.plot), plan_svg(shapes.front()));
+  }
   return write_text(call.output(), call.json ? plan_json(shapes) : plan_text(shapes));
 }
 
@@ -69,8 +82,8 @@ constexpr std::array commands{
         .lead = Lead::filter,
         .run =
             [](const Call& call) {
-              return check_filter(input_named(call.filter), call.inputs(), call.output(), call.verdict,
-                                  call.options);
+              return check_filter(input_named(call.filter), call.inputs(), output_beside_filter(call),
+                                  call.verdict, call.options);
             },
     },
     CommandSpec{

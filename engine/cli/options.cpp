@@ -11,10 +11,10 @@ using Value = std::string_view;
 
 constexpr std::array options{
     OptionSpec{"Input", scope::readers, 't', "type", "TYPE",
-               "int (-2^63 to 2^64-1) or ipv4; for filters also text",
+               "int or ipv4; for filters also text, their default",
                [](Call& call, Value value) { call.options.type = parse_key_type(value); }},
     OptionSpec{"Input", scope::readers, 0, "header", "",
-               "skip each first row (one with no digit is skipped anyway)",
+               "each first row is one (for numbers, implied by no digit)",
                [](Call& call, Value) { call.left.header = call.right.header = true; }},
     OptionSpec{"Input", scope::readers, 0, "left-header", "", "the same for the first input alone",
                [](Call& call, Value) { call.left.header = true; }},

@@ -8,8 +8,9 @@ namespace bitsieve {
 
 RecordCutter::RecordCutter(const LineDialect& dialect) : dialect_(dialect), kernels_(active_kernels().text) {}
 
-void RecordCutter::start(std::string_view text, LoneCr lone_cr) {
+void RecordCutter::start(std::string_view text, LoneCr lone_cr, bool end_supplied) {
   text_ = text;
+  strips_cr_ = dialect_.allows_crlf() && !end_supplied;
   lone_cr_ = lone_cr;
   scanned_ = 0;
   next_begin_ = 0;
@@ -30,7 +31,7 @@ Records RecordCutter::next() {
   records_ += found.count;
 
   // The CR of the first record may lie in the piece before.
-  if (dialect_.allows_crlf() && (found.saw_carriage_return || *(text + from - 1) == '\r')) {
+  if (strips_cr_ && (found.saw_carriage_return || *(text + from - 1) == '\r')) {
     for (std::size_t i = 0; i < found.count; ++i) {
       const char* const end = text + ends[i];
       ends[i] -= static_cast<std::uint32_t>(end[0] == '\n' && end[-1] == '\r' && ends[i] > begins[i]);

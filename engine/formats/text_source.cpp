@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "bitsieve/error.hpp"
@@ -30,16 +31,26 @@ constexpr std::array signatures{
         "is a Bloom filter, which holds no keys to read; test keys against it with `bitsieve bloom check`"},
     Signature{"PAR1\x15"sv, "is a Parquet file; export the keys as text"},
 };
-constexpr std::size_t longest_signature = 10;
+constexpr std::array byte_order_marks{utf8_bom, "\xFF\xFE\0\0"sv, "\0\0\xFE\xFF"sv, "\xFE\xFF"sv};
 
-bool opens_with(std::string_view opening, std::string_view pattern) {
-  return opening.size() >= pattern.size() &&
-         std::equal(pattern.begin(), pattern.end(), opening.begin(),
-                    [](char want, char have) { return want == '?' || want == have; });
+/// As far as both go.
+bool agrees(std::string_view opening, std::string_view pattern) {
+  const std::size_t shared = std::min(opening.size(), pattern.size());
+  return std::ranges::equal(pattern.substr(0, shared), opening.substr(0, shared),
+                            [](char want, char have) { return want == '?' || want == have; });
 }
 
+bool opens_with(std::string_view opening, std::string_view pattern) {
+  return opening.size() >= pattern.size() && agrees(opening, pattern);
+}
+
+/// Waits only while more bytes could make a difference, as a pipe's writer may be waiting for an answer.
 std::string_view look_at_opening(ByteSource& source, const std::function<void()>& waiting) {
-  while (source.ahead().size() < longest_signature && source.ahead().find('\n') == std::string_view::npos &&
+  const auto may_yet_be = [&](std::string_view pattern) {
+    return source.ahead().size() < pattern.size() && agrees(source.ahead(), pattern);
+  };
+  while ((std::ranges::any_of(signatures, may_yet_be, &Signature::bytes) ||
+          std::ranges::any_of(byte_order_marks, may_yet_be)) &&
          source.look_further()) {
     waiting();
   }

@@ -48,11 +48,12 @@ FilterSieve::FilterSieve(Workspace& workspace, const LineDialect& dialect, const
       writer_(writer),
       hashers_(workspace.budget.threads, [&] { return RowHasher(filter.key_type(), dialect); }) {}
 
-void FilterSieve::take_header(const Records& header, std::size_t input) {
+// A guessed header waits for a row to follow it. Alone it is more likely a mistyped key, and would read as a
+// hit.
+void FilterSieve::take_header(const Records& header, std::size_t input, bool declared) {
   if (input != 0 || writer_ == nullptr) return;
-  std::string row;
-  print_row(dialect_, header, 0, row);
-  writer_->write(row);
+  print_row(dialect_, header, 0, unwritten_header_);
+  if (declared) writer_->write(std::exchange(unwritten_header_, {}));
 }
 
 void FilterSieve::take(const Records& records, RowReport& report) {
@@ -74,6 +75,7 @@ void FilterSieve::take(const Records& records, RowReport& report) {
 
 void FilterSieve::commit(const RowReport& report) {
   progress_.results += report.results;
+  if (report.rows > 0 && !unwritten_header_.empty()) writer_->write(std::exchange(unwritten_header_, {}));
   if (!report.printed.empty()) writer_->write(report.printed);
 }
 

@@ -54,7 +54,7 @@ class FilterSieve final : public RecordConsumer {
   [[nodiscard]] bool is_header(std::string_view record) const override {
     return RowHasher::is_header(filter_.key_type(), record);
   }
-  void take_header(const Records& header, std::size_t input) override;
+  void take_header(const Records& header, std::size_t input, bool declared) override;
   void take(const Records& records, RowReport& report) override;
   void commit(const RowReport& report) override;
 
@@ -64,6 +64,7 @@ class FilterSieve final : public RecordConsumer {
   const Filter& filter_;
   std::uint8_t wanted_hit_;
   Writer* writer_;
+  std::string unwritten_header_;
   PerThread<RowHasher> hashers_;
 };
 

@@ -8,6 +8,7 @@
 #include "engine/pipeline/filter_loading.hpp"
 #include "engine/pipeline/job_checks.hpp"
 #include "engine/structures/filter_internals.hpp"
+#include "engine/structures/filter_layout.hpp"
 
 namespace bitsieve {
 namespace {
@@ -58,33 +59,51 @@ Design settle(const FilterRecipe& recipe, const Options& options) {
     return {.type = agreed_type(model.key_type(), recipe.like->name, options), .shape = model.shape()};
   }
   if (options.type == KeyType::floating) throw BadArgument("keys in files are text, int or ipv4");
-  const bool known = capacity || (bits && rate);
+  const bool known = bits ? rate.has_value() : capacity.has_value();
   // Planned either way, so that a wrong size is refused before the inputs are read.
-  const FilterShape shape =
-      plan_filter(recipe.kind.value_or(FilterKind::blocked), {known ? capacity : 0, rate, bits, hashes});
+  const FilterShape shape = plan_filter(recipe.kind.value_or(FilterKind::blocked),
+                                        {known ? capacity : capacity.value_or(0), rate, bits, hashes});
   return {.type = options.type.value_or(KeyType::text), .shape = known ? std::optional(shape) : std::nullopt};
 }
 
-/// The rate rule of FilterRecipe::size, for a filter whose size is fixed and whose rate is not.
-void promise_present_rate(Filter& filter) {
-  const FilterFill fill = filter.fill();
-  FilterInternals::loosen_promise(filter, std::max(filter.shape().capacity, fill.estimated_keys),
-                                  fill.present_rate);
+/// Keeps a change that is under way from replacing the output after us, or from being lost to us.
+File lock_existing(const Output& output, const Options& options) {
+  const auto* const path = std::get_if<fs::path>(&output.target);
+  std::error_code absent;
+  return path != nullptr && fs::is_regular_file(*path, absent) ? lock_file(*path, stop_check(options))
+                                                               : File();
 }
 
-template <class Change>
+/// The most keys that a filter of this shape is likely to have been saved with.
+double most_keys_in(const FilterShape& shape) {
+  std::uint64_t keys = shape.capacity;
+  while (keys < shape.bits && predicted_rate(shape, keys) < overfull_rate(shape)) keys += 1 + (keys / 32);
+  return static_cast<double>(keys);
+}
+
 Stats change_filter(const fs::path& path, const std::vector<Input>& inputs, const Options& options,
-                    Change change) {
+                    bool removing) {
   check_options(options, false);
   const File lock = lock_file(path, stop_check(options));
   FilterReader reader(Input::descriptor(lock.descriptor(), path), stop_check(options));
   agreed_type(reader.key_type(), path.native(), options);
+  if (removing && reader.shape().kind != FilterKind::counting) {
+    throw BadArgument(
+        fmt::format("{} is a {} filter, which cannot forget a key; build one with --kind counting",
+                    printable(path.native()), name_of(reader.shape().kind)));
+  }
   const Output output = Output::file(path);
   JobFrame frame(inputs, output, options, budget_for(options, inputs, reader.shape().bytes()));
   return frame.run([&](Stats&) {
     Writer writer(output);
     Filter filter = reader.read();
-    const std::optional<double> most_keys = change(frame, filter);
+    std::optional<double> most_keys;
+    if (removing) {
+      remove_inputs(frame, filter);
+    } else {
+      const auto before = static_cast<double>(filter.estimated_keys());
+      most_keys = (before * 1.05) + insert_inputs(frame, filter);
+    }
     deliver(frame, filter, most_keys, writer);
   });
 }
@@ -99,8 +118,8 @@ Stats build_filter(const std::vector<Input>& inputs, const Output& output, const
                  budget_for(options, inputs, design.shape ? design.shape->bytes() : 0));
   return frame.run([&](Stats&) {
     Writer writer(output);
-    const auto finish = [&](Filter& filter, double most_keys) {
-      if (recipe.size.bits && !recipe.size.rate) promise_present_rate(filter);
+    const auto finish = [&](const Filter& filter, double most_keys) {
+      const File lock = lock_existing(output, options);
       deliver(frame, filter, most_keys, writer);
     };
     if (design.shape) {
@@ -111,11 +130,12 @@ Stats build_filter(const std::vector<Input>& inputs, const Output& output, const
     KeySpool spool(frame.workspace());
     spool_hashes(frame, design.type, nullptr, spool);
     FilterSize size = recipe.size;
-    size.capacity = spool.count();
+    size.capacity = std::max(size.capacity.value_or(0), spool.count());
     const FilterShape shape = plan_filter(recipe.kind.value_or(FilterKind::blocked), size);
     spool.shrink_to(budget_for(options, inputs, shape.bytes()).store_bytes);
     Filter filter(design.type, shape);
     insert_spooled(spool, filter);
+    if (size.bits) FilterInternals::loosen_promise(filter, shape.capacity, filter.present_rate());
     finish(filter, static_cast<double>(spool.count()));
   });
 }
@@ -138,32 +158,17 @@ Stats check_filter(const Input& filter, const std::vector<Input>& rows, const Ou
 }
 
 Stats add_to_filter(const fs::path& filter, const std::vector<Input>& inputs, const Options& options) {
-  return change_filter(filter, inputs, options, [](JobFrame& frame, Filter& loaded) {
-    const auto before = static_cast<double>(loaded.estimated_keys());
-    return (before * 1.05) + insert_inputs(frame, loaded);
-  });
+  return change_filter(filter, inputs, options, false);
 }
 
 Stats remove_from_filter(const fs::path& filter, const std::vector<Input>& inputs, const Options& options) {
-  return change_filter(filter, inputs, options, [&](JobFrame& frame, Filter& loaded) {
-    if (loaded.shape().kind != FilterKind::counting) {
-      throw BadInput(
-          fmt::format("{} is a {} filter, which cannot forget a key; build one with --kind counting",
-                      printable(filter.native()), name_of(loaded.shape().kind)));
-    }
-    remove_inputs(frame, loaded);
-    return std::nullopt;
-  });
+  return change_filter(filter, inputs, options, true);
 }
 
 Stats merge_filters(const std::vector<Input>& filters, const Output& output, const Options& options) {
   check_options(options, false);
   if (filters.size() < 2) throw BadArgument("merging needs at least two filters");
-  // The output may be one of the filters, and an add to it in the meantime must not be lost.
-  const auto* const path = std::get_if<fs::path>(&output.target);
-  std::error_code absent;
-  const File lock =
-      path != nullptr && fs::is_regular_file(*path, absent) ? lock_file(*path, stop_check(options)) : File();
+  const File lock = lock_existing(output, options);  // From the start, as it may be one of the filters.
   JobFrame frame(filters, output, options, budget_for(options, filters));
   return frame.run([&](Stats&) {
     Writer writer(output);
@@ -177,7 +182,7 @@ Stats merge_filters(const std::vector<Input>& filters, const Output& output, con
                                    printable(filters.front().name), printable(input.name), difference));
       }
       reader.merge_into(merged);
-      most_keys += static_cast<double>(reader.shape().capacity);
+      most_keys += most_keys_in(reader.shape());
     }
     deliver(frame, merged, most_keys * 1.05, writer);
   });

@@ -35,6 +35,7 @@ InputStats Scanner::scan(const Input& input, std::size_t index) {
   index_ = index;
   stats_ = {.name = input.name};
   ended_ = false;
+  at_last_row_ = false;
   declared_header_ = input.header;
   line_ = 1;
   past_header_ = false;
@@ -49,6 +50,7 @@ InputStats Scanner::scan(const Input& input, std::size_t index) {
                                   .after_commit = [&] { consumer_.between_blocks(); }});
   }
   if (carry_.size() > margin) {
+    at_last_row_ = true;
     if (lone_cr_ == LoneCr::undecided && carry_.back() == '\r') lone_cr_ = LoneCr::ends_line;
     join(is_one_of(carry_.back(), dialect_.record_ends(lone_cr_)) ? "" : std::string(1, dialect_.line_end()),
          true);
@@ -140,7 +142,7 @@ void Scanner::join(std::string_view bytes, bool ends_record) {
 void Scanner::cut_carried(std::string_view text) {
   RowReport report;
   std::optional<std::string_view> first_row;
-  for (carry_cutter_.start(text, lone_cr_); !carry_cutter_.done();) {
+  for (carry_cutter_.start(text, lone_cr_, at_last_row_); !carry_cutter_.done();) {
     Records records = carry_cutter_.next();
     if (!past_header_) first_row = drop_header(records);
     consumer_.take(records, report);
@@ -160,7 +162,7 @@ std::optional<std::string_view> Scanner::drop_header(Records& records) {
   stats_.header = printable(row, shown_row_bytes);
   consumer_.take_header(
       {.text = records.text, .begins = records.begins + first, .ends = records.ends + first, .count = 1},
-      index_);
+      index_, declared_header_);
   records.begins += first + 1;
   records.ends += first + 1;
   records.count -= first + 1;

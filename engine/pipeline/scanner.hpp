@@ -25,7 +25,7 @@ class RecordConsumer {
   /// Whether an input's first record that is not blank names the column.
   [[nodiscard]] virtual bool is_header(std::string_view record) const = 0;
   /// Gets that record, or a declared header, from the input of this index.
-  virtual void take_header(const Records& /*header*/, std::size_t /*input*/) {}
+  virtual void take_header(const Records& /*header*/, std::size_t /*input*/, bool /*declared*/) {}
   /// Called on many threads at once. Blank records are the consumer's to skip.
   virtual void take(const Records& records, RowReport& report) = 0;
   /// Called with each report that take() has filled, one at a time, in input order.
@@ -87,6 +87,7 @@ class Scanner {
   std::size_t index_ = 0;
   InputStats stats_;
   bool ended_ = false;
+  bool at_last_row_ = false;
   bool declared_header_ = false;
   std::uint64_t line_ = 1;
   std::atomic<bool> past_header_ = false;

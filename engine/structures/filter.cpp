@@ -49,6 +49,7 @@ std::string_view name_of(KeyType type) noexcept {
 
 Filter::Filter(KeyType type, const FilterShape& shape)
     : type_(type), shape_(checked(shape)), bits_(shape.bits) {
+  if (type > KeyType::floating) throw BadArgument("there is no such key type");
   if (shape.bytes() >= huge_page_bytes) prefer_huge_pages(BitmapInternals::words(bits_), shape.bytes());
 }
 
@@ -64,13 +65,14 @@ FilterFill Filter::fill() const {
   const auto cells = static_cast<double>(counting ? slots_of(shape_) : shape_.bits);
   const auto used = static_cast<double>(
       counting ? active_kernels().filters.count_counters(words.data(), words.size()) : bits_.count());
-  const double rate =
+  const double probes_pass =
       std::pow(shape_.kind == FilterKind::blocked ? blocks_passing(words) : used / cells, shape_.probes);
   // A full filter could hold any number; this gives the least that is likely to have filled it.
   const double keys = -cells / shape_.hashes() * std::log1p(-std::min(used, cells - 0.5) / cells);
+  const double rate = std::min(probes_pass + (keys * 0x1p-64), 1.0);
   return {.estimated_keys = static_cast<std::uint64_t>(std::llround(keys)),
           .present_rate = rate,
-          .overfull = rate > 2 * shape_.rate};
+          .overfull = rate > overfull_rate(shape_)};
 }
 
 Filter& Filter::operator|=(const Filter& other) {
@@ -126,7 +128,7 @@ FilterFill FilterInternals::require_room(const Filter& filter, std::optional<dou
                                                     : std::min(likely_most, most_keys.value_or(likely_most)));
   throw LimitExceeded(fmt::format("the filter would be overfull, with a false-positive rate of {:.2g} where "
                                   "it promises {:.2g} for {} keys; "
-                                  "these keys need a capacity of {}{}",
+                                  "these keys need a new filter with a capacity (-n) of {}{}",
                                   fill.present_rate, filter.shape_.rate, filter.shape_.capacity,
                                   saturated && !most_keys ? "more than " : "", needed),
                       needed);

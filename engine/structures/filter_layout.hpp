@@ -1,6 +1,7 @@
 // What the kinds of filter have in common: a probe picks one of a number of equal slots.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "bitsieve/filter_shape.hpp"
@@ -18,6 +19,11 @@ constexpr unsigned slot_shift(FilterKind kind) {
 /// Of a block, a bit or a counter.
 constexpr std::uint64_t slot_bits(FilterKind kind) { return std::uint64_t{1} << slot_shift(kind); }
 constexpr std::uint64_t slots_of(const FilterShape& shape) { return shape.bits >> slot_shift(shape.kind); }
+
+/// Twice the promised rate; for a promise above a third, halfway from there to always being wrong.
+constexpr double overfull_rate(const FilterShape& shape) {
+  return std::min(2 * shape.rate, (1 + shape.rate) / 2);
+}
 
 constexpr bool is_valid(const FilterShape& shape) {
   return shape.kind <= FilterKind::counting && shape.bits > 0 && shape.bits <= max_filter_bits &&

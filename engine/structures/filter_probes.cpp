@@ -50,11 +50,12 @@ template <class Visit>
 bool probe_one(const FilterShape& shape, const detail::Keys& key, const Visit& visit) {
   uint64_t hash = 0;
   hash_keys(key, 0, 1, &hash);
-  for (unsigned probe = 0; probe < shape.probes; ++probe) {
+  // The last answer is passed on without a branch, which could not be predicted.
+  for (unsigned probe = 0;; ++probe) {
     const uint64_t own = probe == 0 ? hash : kernels::mixed(hash + (probe * golden_step));
+    if (probe + 1 == shape.probes) return visit(own, kernels::reduced(own, slots_of(shape)));
     if (!visit(own, kernels::reduced(own, slots_of(shape)))) return false;
   }
-  return true;
 }
 
 /// Takes strides of hashes to their slots.
@@ -243,6 +244,7 @@ void Filter::test_keys(const detail::Keys& keys, std::span<std::uint8_t> hits) c
 }
 
 void Filter::remove_keys(const detail::Keys& keys) {
+  if (shape_.kind != FilterKind::counting) throw BadArgument("only a counting filter can remove keys");
   std::vector<uint64_t> hashes(keys.count);
   hash_keys(keys, 0, keys.count, hashes.data());
   if (!FilterInternals::remove(*this, hashes)) throw BadArgument("a key to be removed is not in the filter");

@@ -135,12 +135,14 @@ FilterShape plan_filter(FilterKind kind, const FilterSize& size) {
   check(kind, size);
   const std::uint64_t unit = slot_bits(kind);
   const double rate = size.rate.value_or(FilterSize::default_rate);
-  FilterShape shape =
-      best_completion({.kind = kind,
-                       .bits = (size.bits.value_or(0) + unit - 1) / unit * unit,
-                       .capacity = size.capacity ? std::max(*size.capacity, FilterSize::min_capacity) : 0,
-                       .rate = rate},
-                      size.hashes);
+  FilterShape shape{.kind = kind, .bits = (size.bits.value_or(0) + unit - 1) / unit * unit, .rate = rate};
+  if (size.capacity) {
+    // A fixed size may be too small for the usual least capacity, and would then promise a useless rate.
+    const std::uint64_t room =
+        size.bits ? best_completion(shape, size.hashes).capacity : FilterSize::min_capacity;
+    shape.capacity = std::max({*size.capacity, std::min(room, FilterSize::min_capacity), std::uint64_t{1}});
+  }
+  shape = best_completion(shape, size.hashes);
   if (shape.bits > max_filter_bits) {
     throw BadArgument(
         fmt::format("no filter with 64-bit hashes holds {} keys at a rate of {:g}", shape.capacity, rate));

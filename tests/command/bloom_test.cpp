@@ -28,6 +28,8 @@ TEST_F(Bloom, CheckPrintsRowsWithTheirOwnBytes) {
   EXPECT_EQ(check("red\n\n red\nx\ry\n", "--absent"), " red\nx\ry\n");
   EXPECT_EQ(check("x,red,red\n", "--record-end ,"), "red\nred\n");
   EXPECT_EQ(check("red\nx\nred\n", "-c"), "2\n");
+  EXPECT_EQ(check("red\nred\r", "--absent"), "red\r\n");
+  EXPECT_EQ(printed("echo 1 | bitsieve bloom build -t int -o n; echo foo | bitsieve bloom check n"), "");
 }
 
 TEST_F(Bloom, CheckKeepsTheOrderOfManyRows) {
@@ -47,6 +49,12 @@ TEST_F(Bloom, AnswersAPipeAsItGoes) {
                       "$answer; done"),
               "a\na\n");
   }
+}
+
+TEST_F(Bloom, AnswersTheFirstShortRecordOfAPipe) {
+  EXPECT_EQ(printed("echo a | bitsieve bloom build -o f; coproc bitsieve bloom check f --record-end ,\n"
+                    "printf a, >&${COPROC[1]}; read -r -t 20 answer <&${COPROC[0]}; echo $answer"),
+            "a\n");
 }
 
 TEST_F(Bloom, EveryWayToBuildGivesTheLibrarysBytes) {
@@ -98,9 +106,34 @@ TEST_F(Bloom, AFixedSizePromisesTheRateThatItHas) {
   const nlohmann::json filter = info("f");
   EXPECT_EQ(filter["bits"], 30011);
   EXPECT_EQ(filter["hashes"], 2);
-  EXPECT_EQ(filter["promised_rate"], filter["present_rate"]);
+  EXPECT_EQ(filter["capacity"], 9000);
+  EXPECT_NEAR(filter["promised_rate"].get<double>(), filter["present_rate"].get<double>(), 0.02);
   EXPECT_NEAR(filter["present_rate"].get<double>(), 0.203, 0.01);
   EXPECT_NEAR(filter["estimated_keys"].get<double>(), 9000, 200);
+}
+
+TEST_F(Bloom, ATinyOrLooseFilterStillCannotBeFilledUp) {
+  expect_failure("seq 10 | bitsieve bloom build --bits 2000 -o f; seq 1000 | bitsieve bloom add f", 1,
+                 "capacity");
+  EXPECT_LE(info("f")["promised_rate"].get<double>(), 0.01);
+  expect_failure("seq 100000 | bitsieve bloom build -n 1000 -p 0.5 -o g", 1, "capacity");
+}
+
+TEST_F(Bloom, AMergeNamesACapacityThatSuffices) {
+  const Outcome outcome =
+      run("for i in 1 2 3 4; do seq ${i}000001 ${i}125000 | bitsieve bloom build -n 1e5 -p 0.1 -o $i; done\n"
+          "bitsieve bloom merge 1 2 3 4 -o m");
+  EXPECT_THAT(std::stod(outcome.err.substr(outcome.err.rfind(' '))),
+              testing::AllOf(testing::Ge(500'000), testing::Le(600'000)));
+}
+
+TEST_F(Bloom, ABuildWaitsForAChangeUnderWay) {
+  // Opening the FIFO for writing returns only once the add, with its lock, has opened it for reading.
+  EXPECT_EQ(
+      printed("mkfifo slow; echo old | bitsieve bloom build -o f; bitsieve bloom add f slow & exec 3>slow\n"
+              "(exec 3>&-; echo new | bitsieve bloom build -o f) & sleep 0.3; exec 3>&-; wait\n"
+              "printf 'old\\nnew\\n' | bitsieve bloom check f"),
+      "new\n");
 }
 
 TEST_F(Bloom, ChangesAtOnceAllTakeEffect) {
@@ -120,12 +153,28 @@ TEST_F(Bloom, RefusesWhatDoesNotFit) {
   expect_failure("bitsieve bloom check short k", 1, "short: the filter is damaged: it is cut short");
   expect_failure("bitsieve bloom add k f", 1, "k is not a filter");
   expect_failure("bitsieve bloom check f g", 1, "g is a Bloom filter");
-  expect_failure("bitsieve bloom remove f k", 1, "--kind counting");
+  expect_failure("bitsieve bloom remove f k", 2, "--kind counting");
   expect_failure("bitsieve bloom build k -n 1e9 --memory 1G -o m", 1, "--memory 1312M");
-  for (const std::string call :
-       {"", "biuld k", "build k", "build k -o m -p 1", "build k -o m -c", "build k -o m --like f -n 9",
-        "build k -o m --hashes 3", "build k -o m -n 100.000", "check -t int f k", "check - -", "add f k -o m",
-        "add f k -p 0.1", "info f -o f", "add f k --stats f", "merge f -o m", "plan", "plan -n 9 k"}) {
+  for (const std::string call : {"",
+                                 "biuld k",
+                                 "build k",
+                                 "build k -o m -p 1",
+                                 "build k -o m -c",
+                                 "build k -o m --like f -n 9",
+                                 "build k -o m --hashes 3",
+                                 "build k -o m -n 100.000",
+                                 "check -t int f k",
+                                 "check - -",
+                                 "add f k -o m",
+                                 "add f k -p 0.1",
+                                 "info f -o f",
+                                 "check f k -o f",
+                                 "plan -n 9 --plot p.png",
+                                 "plan -n 9 --plot p.svg -o p.svg",
+                                 "add f k --stats f",
+                                 "merge f -o m",
+                                 "plan",
+                                 "plan -n 9 k"}) {
     expect_failure("bitsieve bloom " + call, 2, "--help");
   }
   EXPECT_THAT(folder.names(), testing::ElementsAre("f", "g", "k", "short"));

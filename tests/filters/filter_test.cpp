@@ -123,6 +123,10 @@ TEST(Filter, NumbersHashByValue) {
   EXPECT_TRUE(BloomFilter<std::uint32_t>::load(Input::memory(bytes)).may_contain(7));
   EXPECT_FALSE(BloomFilter<uint64_t>::load(Input::memory(bytes)).may_contain(UINT64_MAX));
 
+  narrow.insert(5'000'000'000);
+  EXPECT_TRUE(BloomFilter<long long>::load(Input::memory(bytes_of(narrow))).may_contain(5'000'000'000));
+  EXPECT_FALSE(narrow.may_contain(255));
+
   BloomFilter<float> floats({.capacity = 10, .rate = 1e-9});
   floats.insert_many(std::vector{-0.0F, 1.5F, -NAN});
   const auto doubles = BloomFilter<double>::load(Input::memory(bytes_of(floats)));
@@ -197,6 +201,11 @@ TEST(Filter, TakesHashFunctionsAsTemplateArguments) {
   EXPECT_TRUE(filter.may_contain("a\0b"sv));
   EXPECT_FALSE(filter.may_contain("a\0c"sv));
   EXPECT_EQ(filter.bits().count(), 3);
+
+  const auto shifted = [seed = filter.shape().bits](int key) { return seed + static_cast<unsigned>(key); };
+  ClassicBloomFilter<int, decltype(shifted)> seeded({.capacity = 10, .bits = 10'000}, shifted);
+  seeded.insert(1);
+  EXPECT_EQ(seeded.bits().find_first(), 8);
   EXPECT_TRUE(filter.bits()[DjbHash()("a\0b"sv) % 10'007]);
 }
 

@@ -60,7 +60,10 @@ class BasicBloomFilter : public Filter {
     return load(Input::file(path));
   }
 
-  void insert(Argument key) { insert_key(detail::erase<Argument>({&key, 1})); }
+  template <std::convertible_to<Argument> Given = Argument>
+  void insert(const Given& key) {
+    insert_key(one<Given>(key));
+  }
   void insert_many(std::span<const Argument> keys) { insert_keys(detail::erase(keys)); }
   void insert_many(std::span<const std::string> keys)
     requires TextKey<Key>
@@ -68,7 +71,10 @@ class BasicBloomFilter : public Filter {
     insert_keys(detail::erase(keys));
   }
 
-  [[nodiscard]] bool may_contain(Argument key) const { return test_key(detail::erase<Argument>({&key, 1})); }
+  template <std::convertible_to<Argument> Given = Argument>
+  [[nodiscard]] bool may_contain(const Given& key) const {
+    return test_key(one<Given>(key));
+  }
   /// Writes 1 or 0 for each key. The two spans must be equally long.
   void may_contain_many(std::span<const Argument> keys, std::span<std::uint8_t> hits) const {
     test_keys(detail::erase(keys), hits);
@@ -81,10 +87,11 @@ class BasicBloomFilter : public Filter {
 
   /// Undoes one insertion. Throws BadArgument if the filter surely lacks the key. Removing a key that was
   /// never inserted, and that the filter wrongly takes for present, can make it lose others.
-  void remove(Argument key)
+  template <std::convertible_to<Argument> Given = Argument>
+  void remove(const Given& key)
     requires(Kind == FilterKind::counting)
   {
-    remove_many({&key, 1});
+    remove_keys(one<Given>(key));
   }
   void remove_many(std::span<const Argument> keys)
     requires(Kind == FilterKind::counting)
@@ -103,6 +110,14 @@ class BasicBloomFilter : public Filter {
   }
 
  private:
+  /// An integer keeps its own type, so that a wide or negative one is not cut down to Key's.
+  template <class Given>
+  using Held = std::conditional_t<std::integral<Key> && std::integral<Given>, Given, Argument>;
+  template <class Given>
+  static detail::Keys one(const Held<Given>& key) {
+    return detail::erase<Held<Given>>({&key, 1});
+  }
+
   BasicBloomFilter(Filter loaded, std::string_view name) : Filter(std::move(loaded)) {
     require(Kind, detail::key_type_of<Key>(), name);
   }
@@ -114,7 +129,10 @@ class BasicBloomFilter : public Filter {
 template <class Key, class... Hashes>
 class CustomBloomFilter {
  public:
-  explicit CustomBloomFilter(FilterSize size) : shape_(plan(size)), bits_(shape_.bits) {}
+  explicit CustomBloomFilter(const FilterSize& size) : CustomBloomFilter(size, Hashes()...) {}
+  /// For functions with state, such as a seed.
+  CustomBloomFilter(const FilterSize& size, Hashes... hashes)
+      : shape_(plan(size)), bits_(shape_.bits), hashes_(std::move(hashes)...) {}
 
   void insert(const Key& key) {
     std::apply([&](const Hashes&... hash) { (bits_.set(position(hash, key)), ...); }, hashes_);

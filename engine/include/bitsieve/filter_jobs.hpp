@@ -16,8 +16,8 @@ namespace bitsieve {
 struct FilterRecipe {
   /// Default: blocked.
   std::optional<FilterKind> kind{};
-  /// With neither a capacity nor both bits and a rate, the capacity is the inputs' number of distinct keys.
-  /// With bits and no rate, the filter promises at least the rate that it turns out to have.
+  /// With neither capacity nor bits, the capacity is the inputs' number of distinct keys. With bits and no
+  /// rate it is at least that, and the filter promises the rate that it then has.
   FilterSize size{};
   /// A filter whose shape and key type to take instead, so that the two can be merged.
   std::optional<Input> like{};

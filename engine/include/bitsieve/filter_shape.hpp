@@ -22,7 +22,8 @@ struct FilterSize {
   static constexpr std::uint64_t min_capacity = 1000;
   static constexpr double default_rate = 0.01;
 
-  /// The number of distinct keys that it must hold. Less than min_capacity is raised to that.
+  /// The number of distinct keys that it must hold. Less than min_capacity is raised to that, or
+  /// as near as `bits` allows.
   std::optional<std::uint64_t> capacity{};
   /// The share of absent keys that it may take for present, when full: from 1e-15 to below 1.
   /// Default: default_rate, or what `bits` gives.
