@@ -105,7 +105,11 @@ void generate(const Shape& shape, uint64_t rows, Pool pool) {
     keys.resize(shape.style == Style::sorted_number ? left : std::min(left, step));
     std::ranges::generate(keys, [&] { return shape.draw(pool); });
     if (shape.style == Style::sorted_number) std::ranges::sort(keys);
-    (shape.style == Style::url ? write_urls : write_keys)(keys, out);
+    if (shape.style == Style::url) {
+      write_urls(keys, out);
+    } else {
+      write_keys(keys, out);
+    }
   }
 }
 

@@ -79,8 +79,7 @@ void NumberParser::parse_in_order(const Records& records, std::uint64_t* values,
   });
 }
 
-template <class Emit>
-void NumberParser::parse_decorated(const Records& records, std::size_t count, RowReport& report, Emit emit) {
+std::size_t NumberParser::strip_decorations(const Records& records, std::size_t count) {
   std::uint32_t* const origins = rejected_.data();
   std::size_t rows = 0;
   for (std::size_t i = 0; i < count; ++i) {
@@ -94,6 +93,13 @@ void NumberParser::parse_decorated(const Records& records, std::size_t count, Ro
     ends_.data()[rows] = begins_.data()[rows] + static_cast<std::uint32_t>(text.size());
     origins[rows++] = origins[i];
   }
+  return rows;
+}
+
+template <class Emit>
+void NumberParser::parse_decorated(const Records& records, std::size_t count, RowReport& report, Emit emit) {
+  const std::uint32_t* const origins = rejected_.data();
+  const std::size_t rows = strip_decorations(records, count);
   report.rows += rows;
 
   std::uint32_t* bad = rejected_again_.data();

@@ -37,6 +37,8 @@ class NumberParser {
   /// emit(record, value, negative) for each that has a key.
   template <class Emit>
   void parse_decorated(const Records& records, std::size_t count, RowReport& report, Emit emit);
+  /// Narrows each rejected record to its digits, leaves out the blank ones, and returns the number left.
+  std::size_t strip_decorations(const Records& records, std::size_t count);
 
   KeyType type_;
   const LineDialect& dialect_;

@@ -28,7 +28,7 @@ void JobFrame::scan(RecordConsumer& consumer, const std::function<void(std::size
   Scanner scanner(workspace_, dialect_, options_, consumer);
   stats_.inputs.reserve(inputs_.size());
   for (std::size_t index = 0; index < inputs_.size(); ++index) {
-    before_input(index);
+    if (before_input) before_input(index);
     stats_.inputs.push_back(scanner.scan(inputs_[index], index));
   }
 }

@@ -13,7 +13,7 @@
 namespace bitsieve {
 namespace {
 
-const FilterShape& checked(const FilterShape& shape) {
+FilterShape checked(const FilterShape& shape) {
   if (!is_valid(shape)) throw BadArgument("this is no filter's shape; take one from plan_filter()");
   return shape;
 }

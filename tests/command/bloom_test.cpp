@@ -85,14 +85,16 @@ TEST_F(Bloom, RemovesEachDistinctKeyOnce) {
                     "(seq 501 900; seq 501 900) | bitsieve bloom add f; (seq 501 900; seq 600 700) | "
                     "bitsieve bloom remove f; cmp f old"),
             "");
-  expect_failure("printf '1\\n\\nzebra\\n' | bitsieve bloom remove f", 1, ":3: 'zebra' is not in the filter");
+  expect_failure("(echo 1; echo; echo zebra) | bitsieve bloom remove f", 1,
+                 ":3: 'zebra' is not in the filter");
   EXPECT_EQ(folder.read("f"), folder.read("old"));
 }
 
 TEST_F(Bloom, NamesACapacityThatSuffices) {
   for (const std::string keys : {"1700", "8000", "300000"}) {
-    const Outcome outcome = run("seq 100 | bitsieve bloom build -o f; cp f old; (seq " + keys + "; seq " +
-                                keys + ") | bitsieve bloom add f");
+    const Outcome outcome =
+        run("n=" + keys +
+            "; seq 100 | bitsieve bloom build -o f; cp f old; (seq $n; seq $n) | bitsieve bloom add f");
     EXPECT_EQ(outcome.status, 1);
     EXPECT_EQ(folder.read("f"), folder.read("old"));
     const double needed = std::stod(outcome.err.substr(outcome.err.rfind(' ')));
