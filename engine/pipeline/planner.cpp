@@ -9,7 +9,7 @@ namespace bitsieve {
 namespace {
 
 /// Clearing and scanning this many bits of a plane costs about as much as sorting one key.
-constexpr std::uint64_t bits_worth_a_key = 1024;
+constexpr std::uint64_t bits_worth_a_key = 256;
 
 void sort_where_needed(std::vector<Slice>& slices, std::uint64_t cut) {
   std::vector<Slice*> unsorted;
