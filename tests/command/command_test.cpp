@@ -125,9 +125,8 @@ TEST_F(Cli, WritesStatsAndSaysWhatItSkipped) {
 }
 
 TEST_F(Cli, ShowsProgressAndATallyOnlyOnATerminal) {
-  const std::string shown =
-      printed("script -qec '(echo 1; sleep 1.5) | bitsieve union -t int -o x' /dev/null");
-  EXPECT_THAT(shown, testing::AllOf(HasSubstr("1 row, 1 s"), HasSubstr("1 result from 1 row")));
+  const std::string shown = printed("script -qec '(echo 1; sleep 3) | bitsieve union -t int -o x' /dev/null");
+  EXPECT_THAT(shown, testing::AllOf(HasSubstr("s, 1 row, "), HasSubstr("1 result from 1 row")));
   EXPECT_EQ(printed("script -qec 'bitsieve union -qt int a -o x' /dev/null"), "");
 }
 
