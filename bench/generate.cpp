@@ -11,11 +11,12 @@
 #include <string>
 #include <vector>
 
-#include "bench/urls.hpp"
+#include "bench/texts.hpp"
 #include "bitsieve/bitsieve.hpp"
 
 namespace {
 
+using namespace bitsieve::bench;
 using bitsieve::kernels::mixed;
 using std::uint64_t;
 
@@ -43,19 +44,33 @@ class Pool {
   uint64_t state_;
 };
 
-enum class Style : std::uint8_t { number, sorted_number, url };
+using Spell = std::string (*)(uint64_t key, Pool& pool);
+
+template <std::string (*TextOf)(uint64_t)>
+std::string spelled(uint64_t key, Pool& /*pool*/) {
+  return TextOf(key);
+}
+
+template <uint64_t (Pool::*Rank)()>
+uint64_t whole_key(Pool& pool) {
+  return pool.key((pool.*Rank)(), 64);
+}
 
 struct Shape {
   std::string_view name;
   uint64_t (*draw)(Pool& pool);
-  Style style = Style::number;
+  /// Null for a decimal number.
+  Spell spell = nullptr;
+  bool sorted = false;
+  std::string_view header{};
+  uint64_t pool_a_row = 2;
 };
 
 constexpr std::array shapes{
     Shape{"u32", [](Pool& pool) { return pool.key(pool.any_rank(), 32); }},
     Shape{"u64", [](Pool& pool) { return pool.key(pool.any_rank(), 63); }},
     Shape{"dense", [](Pool& pool) { return pool.any_rank() + 1; }},
-    Shape{"sorted", [](Pool& pool) { return pool.key(pool.any_rank(), 32); }, Style::sorted_number},
+    Shape{"sorted", [](Pool& pool) { return pool.key(pool.any_rank(), 32); }, nullptr, true},
     Shape{"phone",
           [](Pool& pool) { return 2'000'000'000 + (pool.key(pool.any_rank(), 63) % 8'000'000'000); }},
     Shape{"window", [](Pool& pool) { return 1'700'000'000'000'000'000 + pool.key(pool.any_rank(), 40); }},
@@ -64,7 +79,16 @@ constexpr std::array shapes{
     Shape{"zipf64", [](Pool& pool) { return pool.key(pool.zipf_rank(), 63); }},
     Shape{"hot32", [](Pool& pool) { return pool.key(pool.hot_rank(), 32); }},
     Shape{"hot64", [](Pool& pool) { return pool.key(pool.hot_rank(), 63); }},
-    Shape{"url", [](Pool& pool) { return pool.key(pool.any_rank(), 64); }, Style::url},
+    Shape{"url", whole_key<&Pool::any_rank>, spelled<url_of>},
+    Shape{"zipfurl", whole_key<&Pool::zipf_rank>, spelled<url_of>},
+    Shape{"hoturl", whole_key<&Pool::hot_rank>, spelled<url_of>},
+    Shape{"prefix", whole_key<&Pool::any_rank>, spelled<prefixed_url_of>},
+    Shape{"sortedurl", whole_key<&Pool::any_rank>, spelled<prefixed_url_of>, true},
+    Shape{"hex", whole_key<&Pool::any_rank>, spelled<hex_of>},
+    Shape{"csv", whole_key<&Pool::any_rank>,
+          [](uint64_t key, Pool& pool) { return csv_row_of(key, pool.random()); }, false, csv_header},
+    // From the pool of a csv with ten times the rows.
+    Shape{"emails", whole_key<&Pool::any_rank>, spelled<email_of>, false, "", 20},
     // No pool: every 32-bit value is equally likely in every row.
     Shape{"random32", [](Pool& pool) { return pool.random() >> 32; }},
 };
@@ -91,22 +115,27 @@ void write_keys(std::span<const uint64_t> keys, bitsieve::Writer& out) {
   }
 }
 
-void write_urls(std::span<const uint64_t> keys, bitsieve::Writer& out) {
+void write_texts(std::span<const uint64_t> keys, Spell spell, Pool& pool, bitsieve::Writer& out) {
   std::string text;
-  for (const uint64_t key : keys) text.append(bitsieve::bench::url_of(key)) += '\n';
-  out.write(text);
+  for (const uint64_t& key : keys) {
+    text.append(spell(key, pool)) += '\n';
+    if (text.size() < 1 << 20 && &key != &keys.back()) continue;
+    out.write(text);
+    text.clear();
+  }
 }
 
 void generate(const Shape& shape, uint64_t rows, Pool pool) {
   constexpr uint64_t step = 1 << 16;
   bitsieve::Writer out(bitsieve::Output::standard_output());
+  if (!shape.header.empty()) out.write(fmt::format("{}\n", shape.header));
   std::vector<uint64_t> keys;
   for (uint64_t left = rows; left > 0; left -= keys.size()) {
-    keys.resize(shape.style == Style::sorted_number ? left : std::min(left, step));
+    keys.resize(shape.sorted ? left : std::min(left, step));
     std::ranges::generate(keys, [&] { return shape.draw(pool); });
-    if (shape.style == Style::sorted_number) std::ranges::sort(keys);
-    if (shape.style == Style::url) {
-      write_urls(keys, out);
+    if (shape.sorted) std::ranges::sort(keys);
+    if (shape.spell != nullptr) {
+      write_texts(keys, shape.spell, pool, out);
     } else {
       write_keys(keys, out);
     }
@@ -120,7 +149,8 @@ void run(std::span<char*> arguments) {
     if (arguments.size() < 3 || arguments.size() > 5 || shape.name != arguments[1]) continue;
     const uint64_t rows = number(arguments[2]);
     const uint64_t part = arguments.size() > 3 ? number(arguments[3]) : 0;
-    generate(shape, rows, Pool(2 * rows, arguments.size() > 4 ? number(arguments[4]) : 1, part));
+    generate(shape, rows,
+             Pool(shape.pool_a_row * rows, arguments.size() > 4 ? number(arguments[4]) : 1, part));
     return;
   }
   throw bitsieve::BadArgument("usage: bitsieve-generate SHAPE ROWS [PART [SEED]]\nshapes:" + names);

@@ -7,7 +7,7 @@
 #include <iostream>
 #include <numeric>
 
-#include "bench/urls.hpp"
+#include "bench/texts.hpp"
 #include "bitsieve/bitsieve.hpp"
 #include "engine/cli/chart.hpp"
 

@@ -1,23 +1,35 @@
 find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
+find_package(BZip2 REQUIRED)
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(compression REQUIRED IMPORTED_TARGET liblzma libzstd zlib)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(xxhash REQUIRED libxxhash>=0.8) # Its header alone; XXH3 is stable from 0.8.
 
 add_library(
   bitsieve_engine STATIC
+  formats/cell_splitter.cpp
   formats/filter_file.cpp
   formats/line_dialect.cpp
+  formats/line_reader.cpp
   formats/number_faults.cpp
   formats/number_parser.cpp
   formats/number_printer.cpp
+  formats/opening.cpp
   formats/record_cutter.cpp
+  formats/row_framer.cpp
   formats/row_hasher.cpp
+  formats/table_opening.cpp
+  formats/table_reader.cpp
   formats/text_source.cpp
+  formats/top_rows.cpp
   io/byte_source.cpp
+  io/codec.cpp
+  io/compression.cpp
   io/decoder.cpp
   io/file.cpp
   io/file_lock.cpp
+  io/input.cpp
   io/replacement_file.cpp
   io/spill_file.cpp
   io/writer.cpp
@@ -31,6 +43,7 @@ add_library(
   pipeline/filter_jobs.cpp
   pipeline/filter_loading.cpp
   pipeline/folder.cpp
+  pipeline/input_opener.cpp
   pipeline/job.cpp
   pipeline/job_checks.cpp
   pipeline/job_frame.cpp
@@ -38,6 +51,7 @@ add_library(
   pipeline/key_sample.cpp
   pipeline/key_spool.cpp
   pipeline/key_store.cpp
+  pipeline/outlet.cpp
   pipeline/page_pool.cpp
   pipeline/partitioner.cpp
   pipeline/plane_tallier.cpp
@@ -47,7 +61,14 @@ add_library(
   pipeline/run_tallier.cpp
   pipeline/scanner.cpp
   pipeline/selection.cpp
+  pipeline/sift/key_table.cpp
+  pipeline/sift/overflow.cpp
+  pipeline/sift/partition.cpp
+  pipeline/sift/sift_feeder.cpp
+  pipeline/sift/sifter.cpp
+  pipeline/sift/tape.cpp
   pipeline/sweeper.cpp
+  pipeline/text_delivery.cpp
   structures/bitmap.cpp
   structures/bitmap_algebra.cpp
   structures/filter.cpp
@@ -55,6 +76,7 @@ add_library(
   structures/filter_shape.cpp
   structures/key_hashing.cpp
   structures/occurrence_counter.cpp
+  structures/text_matching.cpp
   support/machine.cpp
   support/pages.cpp
   support/parallel.cpp
@@ -65,7 +87,8 @@ bitsieve_configure(bitsieve_engine)
 target_include_directories(bitsieve_engine PUBLIC include)
 target_include_directories(bitsieve_engine SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
 target_compile_features(bitsieve_engine PUBLIC cxx_std_20)
-target_link_libraries(bitsieve_engine PRIVATE bitsieve_kernels TBB::tbb fmt::fmt PkgConfig::utf8proc)
+target_link_libraries(bitsieve_engine PRIVATE bitsieve_kernels TBB::tbb fmt::fmt PkgConfig::utf8proc
+                                              PkgConfig::compression BZip2::BZip2)
 set_source_files_properties(support/runtime.cpp PROPERTIES COMPILE_DEFINITIONS BITSIEVE_VERSION="${PROJECT_VERSION}")
 
 if(BITSIEVE_BUILD_COMMAND)

@@ -17,6 +17,7 @@ extern constexpr Kernels BITSIEVE_BACK_END_TABLE{
     .positions64 = position_kernels<uint64_t>,
     .text = {.find_ends = find_ends,
              .follow_ends = follow_ends,
+             .mark_bytes = mark_bytes,
              .parse_decimals = parse_decimals,
              .parse_ipv4 = parse_ipv4,
              .print_decimals = print_decimals},

@@ -65,6 +65,11 @@ struct EndBytes {
   char third;
 };
 
+/// Repeat a byte to name fewer than four.
+struct ByteSet {
+  char bytes[4];
+};
+
 struct FoundEnds {
   size_t count;
   bool saw_carriage_return;
@@ -90,6 +95,8 @@ struct TextKernels {
   FoundEnds (*find_ends)(const char* text, uint32_t from, uint32_t to, EndBytes bytes, uint32_t* ends);
   /// begins[i] = ends[i] + 1.
   void (*follow_ends)(const uint32_t* ends, size_t n, uint32_t* begins);
+  /// Writes a bit for each of n bytes, set if it is in the set; the rest of the last word is clear.
+  void (*mark_bytes)(const char* text, size_t n, ByteSet set, uint64_t* marks);
   /// Accepts 1 to 24 digits whose value is below 2^64.
   ParseKernel parse_decimals;
   /// Accepts four dotted parts from 0 to 255 without leading zeros.

@@ -17,6 +17,7 @@ add_executable(
   main.cpp
   names.cpp
   options.cpp
+  row_commands.cpp
   stats_json.cpp
   terminal.cpp
   values.cpp)

@@ -107,10 +107,19 @@ void check_options(const CommandSpec& command, const GivenOptions& given, const 
           fmt::format("--{} applies to the inputs after the first, and there are none", spec.name));
     }
   }
-  if (given.contains("encoding") && (given.contains("left-encoding") || given.contains("right-encoding"))) {
-    throw BadArgument(
-        "--encoding applies to every input; for two encodings, use --left-encoding and --right-encoding");
+  for (const std::string name : {"field", "delimiter", "encoding"}) {
+    if (given.contains(name) && given.contains("left-" + name) &&
+        (given.contains("right-" + name) || call.files.size() == 1))
+      throw BadArgument(fmt::format("--{} is left with no input to apply to; leave it out", name));
   }
+  if (call.every.header && call.every.fields.empty() &&
+      call.left.fields.empty() != call.right.fields.empty()) {
+    throw BadArgument(
+        "--header would apply to every input, and only one side has a field; say whose header it is, with "
+        "--left-header or --right-header");
+  }
+  if (given.contains("quotes") && given.contains("no-quotes"))
+    throw BadArgument("--quotes and --no-quotes contradict each other");
 }
 
 }  // namespace
@@ -132,7 +141,7 @@ void parse_call(std::span<char*> arguments, Call& call) {
     const std::string_view value = spec.takes_value() ? optarg : "";
     if (spec.takes_value() && value.empty())
       throw BadArgument(fmt::format("--{} got an empty value", spec.name));
-    if (given.emplace(spec.name, value).first->second != value)
+    if (given.emplace(spec.name, value).first->second != value && !spec.repeats)
       throw BadArgument(fmt::format("--{} is given twice, with different values", spec.name));
     spec.apply(call, value);
   }
@@ -150,10 +159,18 @@ std::vector<Input> Call::inputs() const {
   std::vector<Input> all;
   all.reserve(files.size());
   for (const std::string& file : files) {
-    const InputSettings& settings = all.empty() ? left : right;
+    const InputSettings& side = all.empty() ? left : right;
     Input& input = all.emplace_back(input_named(file));
-    input.header = settings.header;
-    input.encoding = settings.encoding;
+    input.header = side.header || every.header;
+    input.encoding = side.encoding.empty() ? every.encoding : side.encoding;
+    input.fields = side.fields.empty() ? every.fields : side.fields;
+    input.delimiter = side.delimiter;
+  }
+  // A plain delimiter passes over lists, unless there is no table, which the job then refuses.
+  const auto has_cells = [](const Input& input) { return input.csv || !input.fields.empty(); };
+  const bool any_has_cells = std::ranges::any_of(all, has_cells);
+  for (Input& input : all) {
+    if (!input.delimiter && (has_cells(input) || !any_has_cells)) input.delimiter = every.delimiter;
   }
   return all;
 }

@@ -13,10 +13,12 @@ namespace bitsieve::cli {
 
 struct CommandSpec;
 
-/// What --header and --encoding say about some of the inputs.
+/// What the options say about some of the inputs.
 struct InputSettings {
   bool header = false;
   std::string encoding;
+  std::vector<Field> fields;
+  std::optional<char> delimiter;
 };
 
 struct Call {
@@ -27,6 +29,8 @@ struct Call {
   Times times;
   std::string filter;
   std::vector<std::string> files;
+  /// For every input, except where `left` speaks for the first or `right` for the others.
+  InputSettings every;
   InputSettings left;
   InputSettings right;
   std::optional<std::string> output_name;

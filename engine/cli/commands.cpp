@@ -8,7 +8,7 @@ namespace bitsieve::cli {
 
 const CommandSpec& find_command(std::string_view name) {
   std::vector<std::string> names{"bloom"};
-  for (const auto commands : {key_commands(), filter_commands()}) {
+  for (const auto commands : {key_commands(), row_commands(), filter_commands()}) {
     for (const CommandSpec& command : commands) {
       if (command.name == name) return command;
       names.emplace_back(command.name);

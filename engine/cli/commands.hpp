@@ -21,9 +21,11 @@ inline constexpr unsigned change = 1U << 5;
 inline constexpr unsigned merge = 1U << 6;
 inline constexpr unsigned info = 1U << 7;
 inline constexpr unsigned plan = 1U << 8;
+inline constexpr unsigned rows = 1U << 9;
 
 inline constexpr unsigned keys = plain_sets | occurs | count;
-inline constexpr unsigned readers = keys | build | check | change;
+inline constexpr unsigned listers = keys | rows | check;
+inline constexpr unsigned readers = listers | build | change;
 inline constexpr unsigned all = readers | merge | info | plan;
 
 }  // namespace scope
@@ -47,6 +49,7 @@ struct CommandSpec {
 };
 
 std::span<const CommandSpec> key_commands();
+std::span<const CommandSpec> row_commands();
 std::span<const CommandSpec> filter_commands();
 
 /// Throws BadArgument if there is none of this name.

@@ -52,15 +52,20 @@ std::string info_text(const Filter& filter) {
       "estimated keys:  {}\n"
       "promised rate:   {}\n"
       "present rate:    {}\n",
-      name_of(shape.kind), name_of(filter.key_type()), in_units(shape.bytes()), fmt::group_digits(shape.bits),
-      shape.hashes(), fmt::group_digits(shape.capacity), fmt::group_digits(fill.estimated_keys),
-      rate_in_words(shape.rate), rate_in_words(fill.present_rate));
+      name_of(shape.kind),
+      fmt::format("{}{}{}", name_of(filter.key_type()), filter.matching().trim ? ", with --trim" : "",
+                  filter.matching().ignore_case ? ", with --ignore-case" : ""),
+      in_units(shape.bytes()), fmt::group_digits(shape.bits), shape.hashes(),
+      fmt::group_digits(shape.capacity), fmt::group_digits(fill.estimated_keys), rate_in_words(shape.rate),
+      rate_in_words(fill.present_rate));
 }
 
 std::string info_json(const Filter& filter) {
   const FilterFill fill = filter.fill();
   Json json = shape_json(filter.shape());
   json.update({{"key_type", name_of(filter.key_type())},
+               {"trim", filter.matching().trim},
+               {"ignore_case", filter.matching().ignore_case},
                {"estimated_keys", fill.estimated_keys},
                {"present_rate", fill.present_rate}});
   return json.dump(2) + '\n';

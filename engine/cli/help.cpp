@@ -10,18 +10,21 @@ namespace bitsieve::cli {
 namespace {
 
 constexpr std::string_view about_inputs =
-    "Inputs are files or pipes with one key a line; - is standard input, as is no file\n"
-    "at all where one is enough.\n";
+    "Inputs are files or pipes, plain or compressed, with one key a line or, with --field,\n"
+    "in a column. - is standard input, as is no file at all where one is enough.\n";
 constexpr std::string_view about_key_commands =
-    "-t int or -t ipv4 is required. Each key is printed once, in ascending order.\n";
+    "Each key is printed once: text in the order of first appearance, numbers ascending.\n";
+constexpr std::string_view about_row_commands =
+    "Rows keep their order, their bytes and the first input's header.\n";
 constexpr std::string_view about_filters =
     "A filter never misses a key that was added, and takes others for present at a rate\n"
     "of your choice. Keys are lines of text, unless it is built with -t.\n";
 
 constexpr std::string_view overall_examples =
     "bitsieve intersect -t int a.txt b.txt -o both.txt\n"
-    "bitsieve occurs once -t int --memory 2G values.txt\n"
-    "cut -d' ' -f1 access.log | bitsieve count -t ipv4 --top 10\n";
+    "bitsieve dedup --memory 2G urls.txt.gz\n"
+    "bitsieve drop customers.csv optout.txt --left-field email -i\n"
+    "bitsieve count access.log -d space -f 1 --top 10\n";
 constexpr std::string_view filter_examples =
     "bitsieve bloom build emails.txt -o emails.bloom\n"
     "bitsieve bloom check emails.bloom signups.txt\n";
@@ -47,17 +50,17 @@ std::string list_options(unsigned commands) {
     if ((option.scope & commands) == 0) continue;
     if (option.section != section) text += fmt::format("\n{}:\n", section = option.section);
     const std::string letter = option.letter != 0 ? fmt::format("-{},", option.letter) : "   ";
-    text += fmt::format("  {:<26} {}\n", fmt::format("{} --{} {}", letter, option.name, option.value),
+    text += fmt::format("  {:<25} {}\n", fmt::format("{} --{} {}", letter, option.name, option.value),
                         option.help);
   }
   return text;
 }
 
 std::string command_help(const CommandSpec& command) {
-  const bool on_keys = (command.scope & scope::keys) != 0;
-  return fmt::format("Usage: bitsieve {}{} [OPTIONS] {}\n\nIt {}.\n{}{}{}{}{}", command.name,
-                     on_keys ? " -t TYPE" : "", command.operands, command.summary, command.details,
-                     on_keys ? about_key_commands : "",
+  return fmt::format("Usage: bitsieve {} [OPTIONS] {}\n\nIt {}.\n{}{}{}{}{}{}", command.name,
+                     command.operands, command.summary, command.details,
+                     (command.scope & scope::keys) != 0 ? about_key_commands : "",
+                     command.scope == scope::rows ? about_row_commands : "",
                      (command.scope & scope::readers) != 0 ? about_inputs : "",
                      list_examples(command.examples), list_options(command.scope));
 }
@@ -72,9 +75,11 @@ std::string help_text(const Call& call) {
   if (call.bloom) return fmt::format("{}{}{}", filters, list_examples(filter_examples), more);
   return fmt::format(
       "Questions about huge sets of keys, answered fast and within a memory cap.\n\n"
-      "Usage: bitsieve COMMAND [OPTIONS] [FILE...]\n\n{}\nExact answers:\n{}\n{}\n{}{}{}{}"
+      "Usage: bitsieve COMMAND [OPTIONS] [FILE...]\n\n{}\nExact answers, as keys:\n{}\n{}\nExact answers, as "
+      "rows:\n{}\n{}\n{}{}{}{}"
       "Exit status: 0 for success, 1 for a job that failed, 2 for a wrong call.\n",
-      about_inputs, list_commands(key_commands()), about_key_commands, filters,
+      about_inputs, list_commands(key_commands()), about_key_commands, list_commands(row_commands()),
+      about_row_commands, filters,
       list_examples(std::string(overall_examples) + std::string(filter_examples)),
       list_options(scope::plain_sets), more);
 }

@@ -33,7 +33,7 @@ constexpr std::array commands{
         .examples = "# Sort a file and remove its repeats, in place\n"
                     "bitsieve union -t int ids.txt -o ids.txt\n"
                     "# The number of distinct values in a column\n"
-                    "cut -f2 events.tsv | bitsieve union -t int -c\n",
+                    "bitsieve union -c customers.csv -f email\n",
         .run = run<unite>,
     },
     CommandSpec{
@@ -68,7 +68,7 @@ constexpr std::array commands{
         .summary = "prints every key after its count and a TAB",
         .details = "",
         .examples = "# The ten busiest addresses of a log\n"
-                    "cut -d' ' -f1 access.log | bitsieve count -t ipv4 --top 10\n",
+                    "bitsieve count access.log -d space -f 1 --top 10\n",
         .run = run<count>,
     },
     CommandSpec{

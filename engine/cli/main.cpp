@@ -32,7 +32,8 @@ void check_stats_file(const Call& call, const std::string& stats) {
 
 Stats run_with_progress(Call& call, bool show_progress) {
   const bool results_on_terminal = call.output_name.value_or("-") == "-" && isatty(STDOUT_FILENO) != 0;
-  const bool results_while_reading = call.command->scope == scope::check && !call.options.count_only;
+  const bool results_while_reading =
+      (call.command->scope & (scope::check | scope::rows)) != 0 && !call.options.count_only;
   ProgressLine line(results_on_terminal);
   const bool typing = isatty(STDIN_FILENO) != 0 && std::ranges::count(call.files, "-") > 0;
   if (show_progress && typing) tell("bitsieve: reading keys from the terminal; end with Ctrl-D\n");
@@ -68,7 +69,7 @@ void run(Call& call) {
   }
   const unsigned kind = call.command->scope;
   if (watched && (kind & (scope::info | scope::plan)) == 0)
-    tell(tally_line(stats, (kind & (scope::keys | scope::check)) == 0));
+    tell(tally_line(stats, (kind & scope::listers) == 0));
 }
 
 int fail(int status, std::string_view message) {

@@ -9,29 +9,61 @@ namespace {
 
 using Value = std::string_view;
 
+constexpr std::string_view for_left = "the same for the first input alone";
+constexpr std::string_view for_right = "the same for the other inputs";
+
+template <InputSettings Call::* Side>
+void add_field(Call& call, Value value) {
+  (call.*Side).fields.push_back(parse_field(value));
+}
+template <InputSettings Call::* Side>
+void set_header(Call& call, Value /*value*/) {
+  (call.*Side).header = true;
+}
+template <InputSettings Call::* Side>
+void set_delimiter(Call& call, Value value) {
+  (call.*Side).delimiter = parse_separator("--delimiter", value);
+}
+template <InputSettings Call::* Side>
+void set_encoding(Call& call, Value value) {
+  (call.*Side).encoding = value;
+}
+
 constexpr std::array options{
-    OptionSpec{"Input", scope::readers, 't', "type", "TYPE",
-               "int or ipv4; for filters also text, their default",
+    OptionSpec{"Keys", scope::readers, 't', "type", "TYPE", "text (the default), int or ipv4",
                [](Call& call, Value value) { call.options.type = parse_key_type(value); }},
-    OptionSpec{"Input", scope::readers, 0, "header", "",
-               "each first row is one (for numbers, implied by no digit)",
-               [](Call& call, Value) { call.left.header = call.right.header = true; }},
-    OptionSpec{"Input", scope::readers, 0, "left-header", "", "the same for the first input alone",
-               [](Call& call, Value) { call.left.header = true; }},
-    OptionSpec{"Input", scope::readers, 0, "right-header", "", "the same for the other inputs",
-               [](Call& call, Value) { call.right.header = true; }},
-    OptionSpec{"Input", scope::readers, 0, "encoding", "NAME",
-               "convert from this encoding (UTF-16 with a BOM needs none)",
-               [](Call& call, Value value) { call.left.encoding = call.right.encoding = value; }},
-    OptionSpec{"Input", scope::readers, 0, "left-encoding", "NAME", "the same for the first input alone",
-               [](Call& call, Value value) { call.left.encoding = value; }},
-    OptionSpec{"Input", scope::readers, 0, "right-encoding", "NAME", "the same for the other inputs",
-               [](Call& call, Value value) { call.right.encoding = value; }},
+    OptionSpec{"Keys", scope::readers, 0, "trim", "", "leave out white space at both ends of text",
+               [](Call& call, Value) { call.options.trim = true; }},
+    OptionSpec{"Keys", scope::readers, 'i', "ignore-case", "", "match text whatever its case",
+               [](Call& call, Value) { call.options.ignore_case = true; }},
+
+    OptionSpec{"Tables", scope::readers, 'f', "field", "N|NAME", "the key's column; repeat it for several",
+               add_field<&Call::every>, true},
+    OptionSpec{"Tables", scope::readers, 0, "left-field", "N|NAME", for_left, add_field<&Call::left>, true},
+    OptionSpec{"Tables", scope::readers, 0, "right-field", "N|NAME", for_right, add_field<&Call::right>,
+               true},
+    OptionSpec{"Tables", scope::readers, 0, "header", "", "the first row is one (a NAME implies it)",
+               set_header<&Call::every>},
+    OptionSpec{"Tables", scope::readers, 0, "left-header", "", for_left, set_header<&Call::left>},
+    OptionSpec{"Tables", scope::readers, 0, "right-header", "", for_right, set_header<&Call::right>},
+    OptionSpec{"Tables", scope::readers, 'd', "delimiter", "C", "C, tab or space (default: one of , ; TAB |)",
+               set_delimiter<&Call::every>},
+    OptionSpec{"Tables", scope::readers, 0, "left-delimiter", "C", for_left, set_delimiter<&Call::left>},
+    OptionSpec{"Tables", scope::readers, 0, "right-delimiter", "C", for_right, set_delimiter<&Call::right>},
+    OptionSpec{"Tables", scope::readers, 0, "quotes", "", "a TAB file quotes cells as CSV does",
+               [](Call& call, Value) { call.options.quotes = true; }},
+    OptionSpec{"Tables", scope::readers, 0, "no-quotes", "", "quotes are plain text",
+               [](Call& call, Value) { call.options.quotes = false; }},
+
+    OptionSpec{"Input", scope::readers, 0, "encoding", "NAME", "such as cp1252; UTF-16 with a BOM needs none",
+               set_encoding<&Call::every>},
+    OptionSpec{"Input", scope::readers, 0, "left-encoding", "NAME", for_left, set_encoding<&Call::left>},
+    OptionSpec{"Input", scope::readers, 0, "right-encoding", "NAME", for_right, set_encoding<&Call::right>},
     OptionSpec{"Input", scope::readers, 0, "comment", "C", "skip lines that begin with C",
                [](Call& call, Value value) { call.options.comment = value; }},
-    OptionSpec{"Input", scope::readers, 0, "record-end", "C",
-               "C ends a record too, as in 1,2,3; also tab or space",
-               [](Call& call, Value value) { call.options.record_end = parse_separator(value); }},
+    OptionSpec{
+        "Input", scope::readers, 0, "record-end", "C", "C ends a record too, as in 1,2,3; also tab or space",
+        [](Call& call, Value value) { call.options.record_end = parse_separator("--record-end", value); }},
     OptionSpec{"Input", scope::readers, 'z', "zero-terminated", "", "NUL alone ends records, in and out",
                [](Call& call, Value) { call.options.nul_ended = true; }},
     OptionSpec{"Input", scope::readers, 0, "raw", "", "only LF ends a line; no BOM, CRLF or blank lines",
@@ -67,7 +99,7 @@ constexpr std::array options{
     OptionSpec{"Output", scope::all & ~scope::change, 'o', "output", "FILE",
                "write to FILE, whole or not at all; it may be an input",
                [](Call& call, Value value) { call.output_name = value; }},
-    OptionSpec{"Output", scope::keys | scope::check, 'c', "count", "", "print only the number of results",
+    OptionSpec{"Output", scope::listers, 'c', "count", "", "print only the number of results",
                [](Call& call, Value) { call.options.count_only = true; }},
     OptionSpec{"Output", scope::occurs | scope::count, 0, "per-file", "",
                "count the inputs that hold a key, not its rows",

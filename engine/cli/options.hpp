@@ -19,6 +19,8 @@ struct OptionSpec {
   std::string_view value;
   std::string_view help;
   void (*apply)(Call& call, std::string_view value);
+  /// It may be given several times.
+  bool repeats = false;
 
   [[nodiscard]] bool takes_value() const { return !value.empty(); }
 };

@@ -10,13 +10,12 @@ std::string stats_json(std::string_view command, const Stats& stats) {
   using Json = nlohmann::ordered_json;
   Json json{{"command", command}, {"inputs", Json::array()}, {"results", stats.results}};
   for (const InputStats& input : stats.inputs) {
-    // A line that is not blank always has a key or is invalid; only a table's row can lack one.
     json["inputs"].push_back({{"name", input.name},
                               {"bytes", input.bytes},
                               {"header", input.header.empty() ? Json() : Json(input.header)},
                               {"rows_read", input.rows},
                               {"rows_skipped", input.skipped},
-                              {"rows_without_key", 0}});
+                              {"rows_without_key", input.without_key}});
   }
   if (command == "compare")
     json.update(

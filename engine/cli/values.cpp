@@ -112,16 +112,21 @@ KeyType parse_key_type(std::string_view text) {
   for (const KeyType type : {KeyType::text, KeyType::integer, KeyType::ipv4}) {
     if (text == name_of(type)) return type;
   }
-  throw BadArgument(fmt::format("--type must be int, ipv4 or text, not '{}'", printable(text)));
+  throw BadArgument(fmt::format("--type must be text, int or ipv4, not '{}'", printable(text)));
 }
 
-char parse_separator(std::string_view text) {
+char parse_separator(std::string_view option, std::string_view text) {
   if (text == "tab" || text == "\\t") return '\t';
   if (text == "space") return ' ';
   if (text.size() != 1)
     throw BadArgument(
-        fmt::format("--record-end needs one ASCII character, tab or space, not '{}'", printable(text)));
+        fmt::format("{} needs one ASCII character, tab or space, not '{}'", option, printable(text)));
   return text.front();
+}
+
+Field parse_field(std::string_view text) {
+  if (text.find_first_not_of("0123456789") != std::string_view::npos) return std::string(text);
+  return parse_positive("--field", text);
 }
 
 std::string suggest(std::string_view typed, std::span<const std::string> names) {

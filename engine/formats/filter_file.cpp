@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "bitsieve/error.hpp"
+#include "engine/io/compression.hpp"
 #include "engine/structures/filter_internals.hpp"
 #include "engine/structures/filter_layout.hpp"
 
@@ -18,6 +19,8 @@ namespace bitsieve {
 namespace {
 
 constexpr std::uint32_t format_version = 1;
+constexpr std::uint16_t trim_flag = 1;
+constexpr std::uint16_t ignore_case_flag = 2;
 /// Small enough to be checksummed while it is still in the cache.
 constexpr std::size_t piece_words = std::size_t{32} << 10;
 
@@ -49,7 +52,11 @@ auto bytes_of(std::span<Word> words) {
 FilterReader::FilterReader(const Input& input, std::function<void()> waiting)
     : name_(input.name), waiting_(std::move(waiting)) {
   inspect(input);
-  source_ = open_bytes(input);
+  try {
+    source_ = decompressed(open_bytes(input), {.waiting = waiting_});
+  } catch (const StreamFault& fault) {
+    throw DamagedFile(fmt::format("{}: {}", printable(name_), fault.what()));
+  }
   Header header{};
   const std::size_t size = read_bytes(bytes_of(std::span(&header, 1)));
   if (std::string_view(header.magic.data(), header.magic.size()) != filter_magic) {
@@ -57,22 +64,25 @@ FilterReader::FilterReader(const Input& input, std::function<void()> waiting)
   }
   if (size < sizeof header) refuse("it is cut short");
   if (header.checksum != header.right_checksum()) refuse("its header fails its checksum");
-  if (header.version != format_version || header.flags != 0 || header.kind > FilterKind::counting ||
-      header.type > KeyType::floating) {
+  if (header.version != format_version || header.flags > (trim_flag | ignore_case_flag) ||
+      header.kind > FilterKind::counting || header.type > KeyType::floating) {
     throw DamagedFile(printable(name_) +
                       " was written by a later release of bitsieve, which is needed to read it");
   }
   type_ = header.type;
+  matching_ = {.trim = (header.flags & trim_flag) != 0,
+               .ignore_case = (header.flags & ignore_case_flag) != 0};
   shape_ = {.kind = header.kind,
             .bits = header.bits,
             .probes = static_cast<unsigned>(header.probes),
             .capacity = header.capacity,
             .rate = header.rate};
   checksum_ = header.words_checksum;
-  if (!is_valid(shape_) || shape_.probes != header.probes) refuse("its header describes no possible filter");
+  if (!is_valid(shape_) || shape_.probes != header.probes || (header.flags != 0 && type_ != KeyType::text))
+    refuse("its header describes no possible filter");
 }
 
-std::size_t FilterReader::read_bytes(std::span<char> out) {
+std::size_t FilterReader::read_bytes(std::span<char> out) try {
   std::size_t filled = 0;
   while (filled < out.size()) {
     waiting_();
@@ -81,6 +91,8 @@ std::size_t FilterReader::read_bytes(std::span<char> out) {
     filled += *count;
   }
   return filled;
+} catch (const StreamFault& fault) {
+  throw DamagedFile(fmt::format("{}: {}", printable(name_), fault.what()));
 }
 
 template <class Place, class Take>
@@ -103,7 +115,7 @@ void FilterReader::read_words(Place place, Take take) {
 }
 
 Filter FilterReader::read() {
-  Filter filter(type_, shape_);
+  Filter filter(type_, shape_, matching_);
   read_words([&](std::size_t offset,
                  std::size_t count) { return FilterInternals::words(filter).subspan(offset, count); },
              [](std::size_t, auto) {});
@@ -131,7 +143,8 @@ void write_filter(const Filter& filter, Writer& writer) {
                 .version = format_version,
                 .kind = shape.kind,
                 .type = filter.key_type(),
-                .flags = 0,
+                .flags = static_cast<std::uint16_t>((filter.matching().trim ? trim_flag : 0) |
+                                                    (filter.matching().ignore_case ? ignore_case_flag : 0)),
                 .probes = shape.probes,
                 .bits = shape.bits,
                 .capacity = shape.capacity,

@@ -20,6 +20,7 @@ class FilterReader {
   explicit FilterReader(const Input& input, std::function<void()> waiting = [] {});
 
   [[nodiscard]] KeyType key_type() const { return type_; }
+  [[nodiscard]] TextMatching matching() const { return matching_; }
   [[nodiscard]] const FilterShape& shape() const { return shape_; }
 
   // Call at most one of these.
@@ -38,6 +39,7 @@ class FilterReader {
   std::function<void()> waiting_;
   std::unique_ptr<ByteSource> source_;
   KeyType type_;
+  TextMatching matching_;
   FilterShape shape_;
   std::uint64_t checksum_;
 };

@@ -1,8 +1,10 @@
 #include "engine/formats/line_dialect.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "bitsieve/error.hpp"
+#include "engine/support/active_kernels.hpp"
 
 namespace bitsieve {
 
@@ -46,9 +48,14 @@ kernels::EndBytes LineDialect::record_ends(LoneCr lone_cr) const {
 std::uint64_t LineDialect::count_lines(std::string_view text, LoneCr lone_cr) const {
   std::uint64_t lines = 0;
   if (lone_cr != LoneCr::ends_line) {
-    for (std::size_t at = text.find(line_end_); at != std::string_view::npos;
-         at = text.find(line_end_, at + 1))
-      ++lines;
+    const kernels::Kernels& table = active_kernels();
+    std::array<std::uint64_t, 256> marks;
+    for (std::size_t from = 0; from < text.size(); from += 64 * marks.size()) {
+      const std::string_view piece = text.substr(from, 64 * marks.size());
+      table.text.mark_bytes(piece.data(), piece.size(), {{line_end_, line_end_, line_end_, line_end_}},
+                            marks.data());
+      lines += table.words.count_ones(marks.data(), (piece.size() + 63) / 64);
+    }
     return lines;
   }
   for (const char& byte : text) lines += byte == '\r' || (byte == '\n' && *(&byte - 1) != '\r') ? 1U : 0U;

@@ -17,6 +17,14 @@ inline constexpr std::size_t max_row_bytes = std::size_t{16} << 20;
 /// Whether a lone CR ends a line. An input's first line end decides.
 enum class LoneCr : std::uint8_t { undecided, is_text, ends_line };
 
+/// Whole rows, each with its end. The text margin precedes them, and its last byte ends the row before.
+struct WholeRows {
+  std::string_view text{};
+  LoneCr lone_cr = LoneCr::undecided;
+  /// The last row's end is not the input's own, and so makes no CRLF.
+  bool end_supplied = false;
+};
+
 class LineDialect {
  public:
   /// Throws BadArgument if the options conflict.
@@ -34,14 +42,13 @@ class LineDialect {
 
   [[nodiscard]] kernels::EndBytes line_ends(LoneCr lone_cr) const;
   [[nodiscard]] kernels::EndBytes record_ends(LoneCr lone_cr) const;
-  /// The bytes after which cutting can start without knowing what came before.
-  [[nodiscard]] kernels::EndBytes restart_points(LoneCr lone_cr) const {
-    return comment_.empty() ? record_ends(lone_cr) : line_ends(lone_cr);
-  }
 
   /// The number of lines that end in `text`. Reads the byte before it.
   [[nodiscard]] std::uint64_t count_lines(std::string_view text, LoneCr lone_cr) const;
 
+  [[nodiscard]] bool is_comment(std::string_view line) const {
+    return !comment_.empty() && line.starts_with(comment_);
+  }
   [[nodiscard]] bool is_blank(std::string_view record) const {
     return !raw_ && std::ranges::all_of(record, [](char byte) { return byte == ' ' || byte == '\t'; });
   }

@@ -37,7 +37,7 @@ std::string_view integer_remedy(std::string_view core) {
   }
   if (made_of(core, "0123456789.")) return "write it without a fraction or thousands separators";
   if (made_of(core, "0123456789,;| \t")) {
-    return "remove any thousands separators; pick one column with cut; or, for several keys a line, use "
+    return "remove any thousands separators; pick one column with --field; or, for several keys a line, use "
            "--record-end";
   }
   return {};
@@ -63,8 +63,9 @@ std::string_view remedy(KeyType type, std::string_view core) {
   if (has_any(core, "\n")) return "it holds line ends, so leave out -z";
   if (!has_any(core, "0123456789")) return "only the first row may be a header";
   const std::string_view advice = type == KeyType::ipv4 ? ipv4_remedy(core) : integer_remedy(core);
-  return advice.empty() && has_any(core, ",;|\t") ? "if the key is one column of several, pick it with cut"
-                                                  : advice;
+  return advice.empty() && has_any(core, ",;|\t")
+             ? "if the key is one column of several, pick it with --field"
+             : advice;
 }
 
 }  // namespace

@@ -49,10 +49,6 @@ NumberParser::NumberParser(KeyType type, const LineDialect& dialect)
       kernel_(type == KeyType::ipv4 ? active_kernels().text.parse_ipv4
                                     : active_kernels().text.parse_decimals) {}
 
-bool NumberParser::is_header(std::string_view record) {
-  return !record.empty() && record.find_first_of("0123456789") == std::string_view::npos;
-}
-
 void NumberParser::parse(const Records& records, ParsedNumbers& out, RowReport& report) {
   const std::size_t rejected = kernel_(records, out.natural, rejected_.data());
   std::size_t kept = records.count;

@@ -29,9 +29,6 @@ class NumberParser {
   /// Gives a value and a sign for each record, in their order.
   void parse_in_order(const Records& records, std::uint64_t* values, Sign* signs, RowReport& report);
 
-  /// Whether an input's first record is a header rather than a key.
-  static bool is_header(std::string_view record);
-
  private:
   /// Second try for the records that the kernel rejected, without their blanks, quotes and signs. Calls
   /// emit(record, value, negative) for each that has a key.

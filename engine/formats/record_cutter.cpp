@@ -8,10 +8,11 @@ namespace bitsieve {
 
 RecordCutter::RecordCutter(const LineDialect& dialect) : dialect_(dialect), kernels_(active_kernels().text) {}
 
-void RecordCutter::start(std::string_view text, LoneCr lone_cr, bool end_supplied) {
-  text_ = text;
-  strips_cr_ = dialect_.allows_crlf() && !end_supplied;
-  lone_cr_ = lone_cr;
+void RecordCutter::start(const WholeRows& rows) {
+  text_ = rows.text;
+  lone_cr_ = rows.lone_cr;
+  end_supplied_ = rows.end_supplied;
+  in_comment_ = false;
   scanned_ = 0;
   next_begin_ = 0;
   records_ = 0;
@@ -31,11 +32,12 @@ Records RecordCutter::next() {
   records_ += found.count;
 
   // The CR of the first record may lie in the piece before.
-  if (strips_cr_ && (found.saw_carriage_return || *(text + from - 1) == '\r')) {
+  if (dialect_.allows_crlf() && (found.saw_carriage_return || *(text + from - 1) == '\r')) {
     for (std::size_t i = 0; i < found.count; ++i) {
       const char* const end = text + ends[i];
       ends[i] -= static_cast<std::uint32_t>(end[0] == '\n' && end[-1] == '\r' && ends[i] > begins[i]);
     }
+    if (end_supplied_ && done()) ends[found.count - 1] = scanned_ - 1;
   }
   return {.text = text,
           .begins = begins,

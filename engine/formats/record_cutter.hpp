@@ -24,10 +24,7 @@ class RecordCutter {
 
   explicit RecordCutter(const LineDialect& dialect);
 
-  /// `text` holds whole records, each with its end. It must be preceded by the text margin, whose last byte
-  /// is the end of the record before. Successive texts may split a comment line between them.
-  /// `end_supplied` says that it is one record, whose end is not the input's own and so makes no CRLF.
-  void start(std::string_view text, LoneCr lone_cr, bool end_supplied = false);
+  void start(const WholeRows& rows);
 
   /// The next records without their ends, comments left out; none once done(). Valid until the next call.
   Records next();
@@ -49,7 +46,7 @@ class RecordCutter {
   std::uint32_t scanned_ = 0;
   std::uint32_t next_begin_ = 0;
   std::uint64_t records_ = 0;
-  bool strips_cr_ = false;
+  bool end_supplied_ = false;
   bool in_comment_ = false;
 };
 

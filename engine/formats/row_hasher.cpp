@@ -4,25 +4,22 @@
 
 namespace bitsieve {
 
-RowHasher::RowHasher(KeyType type, const LineDialect& dialect)
-    : type_(type), dialect_(dialect), parser_(type, dialect) {}
+RowHasher::RowHasher(KeyType type, const LineDialect& dialect) : type_(type), parser_(type, dialect) {}
 
-HashedRows RowHasher::hash(const Records& records, RowReport& report) {
-  const std::size_t count =
-      type_ == KeyType::text ? hash_text(records, report) : hash_numbers(records, report);
-  return {.hashes = {hashes_.data(), count}, .records = kept_.data()};
+HashedRows RowHasher::hash(const Rows& rows, RowReport& report) {
+  const std::size_t count = type_ == KeyType::text ? hash_text(rows) : hash_numbers(rows.keys, report);
+  return {.hashes = {hashes_.data(), count}, .rows = kept_.data()};
 }
 
-std::size_t RowHasher::hash_text(const Records& records, RowReport& report) {
+std::size_t RowHasher::hash_text(const Rows& rows) {
   std::uint64_t* const hashes = hashes_.data();
-  hash_texts(records, hashes);
+  hash_texts(rows.keys, hashes);
   std::size_t count = 0;
-  for (std::uint32_t i = 0; i < records.count; ++i) {
-    if (dialect_.is_blank(record_at(records, i))) continue;
+  for (std::uint32_t i = 0; i < rows.count(); ++i) {
+    if (rows.lacks_key(i)) continue;
     hashes[count] = hashes[i];
     kept_.data()[count++] = i;
   }
-  report.rows += count;
   return count;
 }
 

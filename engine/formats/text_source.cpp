@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 
 #include "bitsieve/error.hpp"
@@ -14,78 +13,57 @@ namespace {
 
 using namespace std::string_view_literals;
 
-struct Signature {
-  std::string_view bytes;  // '?' stands for any byte.
+struct BinaryFormat {
+  std::string_view signature;
   std::string_view advice;
 };
 
-constexpr std::array signatures{
-    Signature{"\x1F\x8B\x08"sv, "is compressed with gzip; read it as <(gzip -dc FILE)"},
-    Signature{"\x28\xB5\x2F\xFD"sv, "is compressed with zstd; read it as <(zstd -dc FILE)"},
-    Signature{"\xFD\x37zXZ\0"sv, "is compressed with xz; read it as <(xz -dc FILE)"},
-    Signature{"BZh?1AY&SY"sv, "is compressed with bzip2; read it as <(bzip2 -dc FILE)"},
-    Signature{"PK\x03\x04"sv,
-              "is a zip file, perhaps an xlsx workbook; unpack it, or export the keys as text"},
-    Signature{
+constexpr std::array binary_formats{
+    BinaryFormat{"PK\x03\x04"sv,
+                 "is a zip file, perhaps an xlsx workbook; unpack it, or export the keys as text"},
+    BinaryFormat{"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"sv,
+                 "is an xls workbook or the like; export the keys as text"},
+    BinaryFormat{"7z\xBC\xAF\x27\x1C"sv, "is a 7z archive; unpack it"},
+    BinaryFormat{"\x04\x22\x4D\x18"sv, "is compressed with lz4; read it as <(lz4 -dc FILE)"},
+    BinaryFormat{"PAR1\x15"sv, "is a Parquet file; export the keys as text"},
+    BinaryFormat{
         filter_magic,
         "is a Bloom filter, which holds no keys to read; test keys against it with `bitsieve bloom check`"},
-    Signature{"PAR1\x15"sv, "is a Parquet file; export the keys as text"},
 };
-constexpr std::array byte_order_marks{utf8_bom, "\xFF\xFE\0\0"sv, "\0\0\xFE\xFF"sv, "\xFE\xFF"sv};
 
-/// As far as both go.
-bool agrees(std::string_view opening, std::string_view pattern) {
-  const std::size_t shared = std::min(opening.size(), pattern.size());
-  return std::ranges::equal(pattern.substr(0, shared), opening.substr(0, shared),
-                            [](char want, char have) { return want == '?' || want == have; });
+/// Its mark lies too far in to wait for on a pipe, but tar writes whole blocks.
+bool is_tar(std::string_view opening) {
+  constexpr std::size_t mark_offset = 257;
+  const std::string_view mark = opening.substr(std::min(mark_offset, opening.size()));
+  return mark.starts_with("ustar\00000"sv) || mark.starts_with("ustar  \0"sv);
 }
 
-bool opens_with(std::string_view opening, std::string_view pattern) {
-  return opening.size() >= pattern.size() && agrees(opening, pattern);
-}
-
-/// Waits only while more bytes could make a difference, as a pipe's writer may be waiting for an answer.
-std::string_view look_at_opening(ByteSource& source, const std::function<void()>& waiting) {
-  const auto may_yet_be = [&](std::string_view pattern) {
-    return source.ahead().size() < pattern.size() && agrees(source.ahead(), pattern);
-  };
-  while ((std::ranges::any_of(signatures, may_yet_be, &Signature::bytes) ||
-          std::ranges::any_of(byte_order_marks, may_yet_be)) &&
-         source.look_further()) {
-    waiting();
+void refuse_binary(ByteSource& source, const Input& input, const ReadWatch& watch) {
+  for (const auto& [signature, advice] : binary_formats) {
+    if (source.opens_with(signature, watch.waiting))
+      throw BadInput(fmt::format("{} {}", printable(input.name), advice));
   }
-  return source.ahead();
+  if (is_tar(source.ahead()))
+    throw BadInput(printable(input.name) + " is a tar archive; unpack it, or read it as <(tar -xOf FILE)");
 }
 
-std::string encoding_by_bom(std::string_view opening) {
-  if (opening.starts_with("\xFF\xFE\0\0"sv) || opening.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32";
-  if (opening.starts_with("\xFF\xFE") || opening.starts_with("\xFE\xFF")) return "UTF-16";
-  return {};
+std::string encoding_by_bom(ByteSource& source, const ReadWatch& watch) {
+  const auto opens_with = [&](std::string_view mark) { return source.opens_with(mark, watch.waiting); };
+  if (opens_with("\xFF\xFE\0\0"sv) || opens_with("\0\0\xFE\xFF"sv)) return "UTF-32";
+  return opens_with("\xFF\xFE") || opens_with("\xFE\xFF") ? "UTF-16" : "";
 }
 
 }  // namespace
 
-std::unique_ptr<ByteSource> open_text(const Input& input, bool raw, const std::function<void()>& waiting) {
-  std::unique_ptr<ByteSource> source = open_bytes(input);
-  std::string encoding = input.encoding;
-  if (!raw) {
-    const std::string_view opening = look_at_opening(*source, waiting);
-    for (const Signature& signature : signatures) {
-      if (opens_with(opening, signature.bytes))
-        throw BadInput(fmt::format("{} {}", printable(input.name), signature.advice));
-    }
-    if (encoding.empty()) encoding = encoding_by_bom(opening);
-    if (encoding.empty() && opening.starts_with(utf8_bom)) source->drop_ahead(utf8_bom.size());
-  }
-  if (encoding.empty()) return source;
-
-  source = decode(std::move(source), encoding);
-  try {
-    if (!raw && look_at_opening(*source, waiting).starts_with(utf8_bom)) source->drop_ahead(utf8_bom.size());
-  } catch (const StreamFault& fault) {
-    throw BadInput(fmt::format("{}:1: {}", printable(input.name), fault.what()));
-  }
-  return source;
+TextSource open_text(const Input& input, bool raw, const ReadWatch& watch) {
+  std::unique_ptr<ByteSource> source = decompressed(open_bytes(input), watch);
+  refuse_binary(*source, input, watch);
+  const std::string encoding =
+      input.encoding.empty() && !raw ? encoding_by_bom(*source, watch) : input.encoding;
+  if (!encoding.empty()) source = decode(std::move(source), encoding);
+  const bool has_bom = !raw && source->opens_with(utf8_bom, watch.waiting);
+  if (has_bom) source->drop_ahead(utf8_bom.size());
+  return {.bytes = std::move(source), .had_utf8_bom = has_bom};
 }
 
 }  // namespace bitsieve

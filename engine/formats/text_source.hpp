@@ -1,16 +1,20 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
-#include "engine/io/byte_source.hpp"
+#include "engine/io/compression.hpp"
 
 namespace bitsieve {
 
-/// Opens an input as UTF-8 or plain bytes, past any BOM. Throws BadInput if it is of a known binary format.
-/// If `raw`, its first bytes get no special treatment. Calls `waiting` now and then while a pipe is idle.
-std::unique_ptr<ByteSource> open_text(const Input& input, bool raw, const std::function<void()>& waiting);
-
 inline constexpr std::string_view utf8_bom = "\xEF\xBB\xBF";
+
+struct TextSource {
+  std::unique_ptr<ByteSource> bytes;
+  bool had_utf8_bom = false;
+};
+
+/// Opens an input as UTF-8 or plain bytes, decompressed and past any BOM, which `raw` leaves alone. Throws
+/// BadInput if it is of a known binary format, or StreamFault.
+TextSource open_text(const Input& input, bool raw, const ReadWatch& watch);
 
 }  // namespace bitsieve

@@ -131,12 +131,16 @@ std::optional<std::size_t> ByteSource::read(std::span<char> out) {
   return count;
 }
 
-bool ByteSource::look_further() {
-  std::array<char, 4096> bytes{};  // A whole page, which keeps later reads aligned.
-  const std::optional<std::size_t> count = ended_ ? std::nullopt : read_next(bytes);
-  ended_ = !count;
-  ahead_.append(bytes.data(), count.value_or(0));
-  return !ended_;
+bool ByteSource::opens_with(std::string_view pattern, const std::function<void()>& waiting) {
+  const auto agrees = [](char want, char have) { return want == '?' || want == have; };
+  for (;; waiting()) {
+    const auto [wanted, had] = std::ranges::mismatch(pattern, ahead_, agrees);
+    if (wanted == pattern.end() || had != ahead_.end() || ended_) return wanted == pattern.end();
+    std::array<char, 4096> bytes{};  // A whole page, which keeps later reads aligned.
+    const std::optional<std::size_t> count = read_next(bytes);
+    ended_ = !count;
+    ahead_.append(bytes.data(), count.value_or(0));
+  }
 }
 
 std::unique_ptr<ByteSource> open_bytes(const Input& input) {

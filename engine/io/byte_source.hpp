@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -28,12 +29,14 @@ class ByteSource {
   ByteSource& operator=(const ByteSource&) = delete;
   virtual ~ByteSource() = default;
 
-  /// Reads some bytes, or nullopt at the end. Gives 0 if a pipe has been idle for a moment, so that the
-  /// caller can look up from waiting.
+  /// Reads some bytes, or nullopt at the end. Gives 0 if there are none yet, as when a pipe has been idle for
+  /// a moment, so that the caller can look up from waiting.
   std::optional<std::size_t> read(std::span<char> out);
 
-  /// Reads once more into the bytes shown by ahead(), which read() has yet to give. False at the end.
-  bool look_further();
+  /// Whether the unread bytes begin with `pattern`, in which '?' stands for any byte. Reads ahead only while
+  /// more bytes could make a difference, as a pipe's writer may be waiting for an answer.
+  bool opens_with(std::string_view pattern, const std::function<void()>& waiting);
+  /// What has been read ahead, which read() has yet to give.
   [[nodiscard]] std::string_view ahead() const { return ahead_; }
   void drop_ahead(std::size_t count) { ahead_.erase(0, count); }
 

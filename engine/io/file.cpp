@@ -19,11 +19,14 @@ File::~File() {
   if (descriptor_ >= 0) close(descriptor_);
 }
 
-bool write_fully(int descriptor, std::string_view bytes) {
+bool write_fully(int descriptor, std::string_view bytes, std::optional<std::uint64_t> offset) {
   while (!bytes.empty()) {
-    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    const ssize_t written = offset
+                                ? pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(*offset))
+                                : write(descriptor, bytes.data(), bytes.size());
     if (written >= 0) {
       bytes.remove_prefix(static_cast<std::size_t>(written));
+      if (offset) *offset += static_cast<std::uint64_t>(written);
     } else if (errno == EAGAIN) {  // The descriptor was handed to us non-blocking.
       pollfd wanted{.fd = descriptor, .events = POLLOUT, .revents = 0};
       poll(&wanted, 1, -1);

@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -37,8 +38,10 @@ class File {
   int descriptor_ = -1;
 };
 
-/// Writes everything. On failure returns false, with errno set.
-[[nodiscard]] bool write_fully(int descriptor, std::string_view bytes);
+/// Writes everything, at `offset` or else where the descriptor stands. On failure returns false, with errno
+/// set.
+[[nodiscard]] bool write_fully(int descriptor, std::string_view bytes,
+                               std::optional<std::uint64_t> offset = std::nullopt);
 
 /// Reads until `out` is full or the file ends, and returns the number of bytes.
 std::size_t read_fully_at(int descriptor, std::uint64_t offset, std::span<char> out, std::string_view name);

@@ -32,9 +32,29 @@ void SpillFile::open() {
 
 void SpillFile::append(std::string_view bytes) {
   open();
-  if (!write_fully(file_.descriptor(), bytes))
-    throw_io_error(folder_.native(), "cannot write a temporary file", errno, remedy);
+  write_at(size_, bytes);
   size_ += bytes.size();
+}
+
+std::uint64_t SpillFile::claim_page(std::size_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  open();
+  if (free_pages_.empty()) return std::exchange(size_, size_ + bytes);
+  const std::uint64_t offset = free_pages_.back();
+  free_pages_.pop_back();
+  return offset;
+}
+
+void SpillFile::free_page(std::uint64_t offset) {
+  constexpr std::size_t most_remembered = std::size_t{1} << 17;  // A megabyte of memory.
+  const std::scoped_lock lock(mutex_);
+  if (free_pages_.size() < most_remembered) free_pages_.push_back(offset);
+}
+
+void SpillFile::write_at(std::uint64_t offset, std::string_view bytes) {
+  if (!write_fully(file_.descriptor(), bytes, offset))
+    throw_io_error(folder_.native(), "cannot write a temporary file", errno, remedy);
+  written_ += bytes.size();
 }
 
 void SpillFile::take(Extent& extent, std::span<char> out) const {

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
+#include <mutex>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "engine/io/file.hpp"
 
@@ -18,7 +21,7 @@ struct Extent {
 };
 
 /// A job's one temporary file. It is made on first use and never has a name, so that even `kill -9` leaves
-/// nothing behind. For one thread at a time.
+/// nothing behind. For one thread at a time, except where it says otherwise.
 class SpillFile {
  public:
   /// An empty `folder` means $TMPDIR, else /var/tmp.
@@ -33,7 +36,14 @@ class SpillFile {
   /// Gives back the disk space of bytes that will not be read again.
   void discard(Extent extent) const noexcept;
 
+  // Room of one size, for many threads at once.
+  std::uint64_t claim_page(std::size_t bytes);
+  void write_at(std::uint64_t offset, std::string_view bytes);
+  /// Lets claim_page() give it out again.
+  void free_page(std::uint64_t offset);
+
   [[nodiscard]] std::uint64_t size() const { return size_; }
+  [[nodiscard]] std::uint64_t bytes_written() const { return written_; }
 
   template <class Plain>
   void append_value(const Plain& value) {
@@ -50,6 +60,9 @@ class SpillFile {
   std::filesystem::path folder_;
   File file_;
   std::uint64_t size_ = 0;
+  std::atomic<std::uint64_t> written_ = 0;
+  std::mutex mutex_;
+  std::vector<std::uint64_t> free_pages_;
 };
 
 }  // namespace bitsieve

@@ -4,6 +4,7 @@
 
 #include "bitsieve/error.hpp"
 #include "bitsieve/output.hpp"
+#include "engine/io/compression.hpp"
 #include "engine/io/file.hpp"
 #include "engine/io/replacement_file.hpp"
 
@@ -12,7 +13,14 @@ namespace bitsieve {
 namespace fs = std::filesystem;
 
 struct Writer::State {
+  void put(std::string_view bytes) const {
+    if (replacement) replacement->write(bytes);
+    if (in_place && !write_fully(in_place.descriptor(), bytes)) throw_io_error(name, "cannot write");
+    if (text != nullptr) text->append(bytes);
+  }
+
   std::string name;
+  std::unique_ptr<Compressor> compressor;
   std::unique_ptr<ReplacementFile> replacement;
   File in_place;
   std::string* text = nullptr;
@@ -22,6 +30,9 @@ Writer::Writer(const Output& output) : state_(std::make_unique<State>()) {
   state_->name = output.name;
   if (const auto* path = std::get_if<fs::path>(&output.target)) {
     if (path->empty()) throw BadArgument("the output's file name is empty");
+    if (const std::optional<Compression> compression = compression_named(*path))
+      state_->compressor =
+          std::make_unique<Compressor>(*compression, std::bind_front(&State::put, state_.get()));
     if (std::optional<fs::path> target = find_replaceable(*path, output.name)) {
       state_->replacement = std::make_unique<ReplacementFile>(std::move(*target), output.name);
       return;
@@ -42,13 +53,15 @@ Writer::Writer(const Output& output) : state_(std::make_unique<State>()) {
 Writer::~Writer() = default;
 
 void Writer::write(std::string_view bytes) {
-  if (state_->replacement) state_->replacement->write(bytes);
-  if (state_->in_place && !write_fully(state_->in_place.descriptor(), bytes))
-    throw_io_error(state_->name, "cannot write");
-  if (state_->text != nullptr) state_->text->append(bytes);
+  if (state_->compressor) {
+    state_->compressor->write(bytes);
+  } else {
+    state_->put(bytes);
+  }
 }
 
 void Writer::commit() {
+  if (state_->compressor) state_->compressor->finish();
   if (state_->replacement) state_->replacement->commit();
   state_ = std::make_unique<State>();
 }

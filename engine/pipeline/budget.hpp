@@ -38,20 +38,46 @@ struct Budget {
   /// A leaf no wider than this is never cut, however many keys it has. A power of two, from 64.
   std::uint64_t narrow_span;
 
+  // Sifting. Both are powers of two, with no fewer partitions than shards.
+  std::size_t shards;
+  std::size_t partitions;
+  /// Fewer make tests meet different keys with equal hashes.
+  unsigned hash_bits = 64;
+
   // Writing.
   std::size_t text_bytes;
   std::size_t ranking_bytes;
+
+  /// A decoder's window may take codec_bytes, or if it is more, a part of what the cap has above a floor.
+  struct Window {
+    std::uint64_t cap = UINT64_MAX;
+    std::uint64_t floor = 0;
+    std::uint64_t parts = 1;
+
+    [[nodiscard]] std::uint64_t bytes() const;
+  } window{};
+
+  /// A block's keys or results take no more, unless it has a very long row.
+  [[nodiscard]] std::size_t usual_block_text() const { return 6 * block_bytes; }
 
   [[nodiscard]] std::size_t block_slots() const { return std::size_t{4} * threads; }
   /// With one to spare, so that no thread waits while another writes.
   [[nodiscard]] std::size_t leaf_slots() const { return threads == 1 ? 1 : std::size_t{threads} + 1; }
 };
 
-/// The shares for `memory` bytes and at most `threads` threads. `ranking` sets some aside for --top.
-Budget share_out(std::uint64_t memory, unsigned threads, bool ranking);
+/// Which parts do a job's work: those for 64-bit keys, or the sifter.
+enum class Plan : std::uint8_t { aggregate, sift };
 
-/// The same for a job's options, with the machine's defaults, beside a filter of `filter_bytes`. Throws
-/// BadArgument, or LimitExceeded if too little is left.
-Budget budget_for(const Options& options, const std::vector<Input>& inputs, std::uint64_t filter_bytes = 0);
+/// The shares for `memory` bytes and at most `threads` threads. `ranking` sets some aside for --top.
+Budget share_out(std::uint64_t memory, unsigned threads, bool ranking, Plan plan = Plan::aggregate);
+
+/// The same for a job, with the machine's defaults, beside a filter of `filter_bytes`. Throws BadArgument, or
+/// LimitExceeded if too little is left.
+Budget budget_for(const Options& options, const std::vector<Input>& inputs, const Output& output, Plan plan,
+                  std::uint64_t filter_bytes = 0);
+
+/// Throws LimitExceeded if an input's decoder takes too much, once so many bytes have gone through its
+/// window.
+void check_window(const Budget& budget, std::string_view name, std::uint64_t window, std::uint64_t decoded);
 
 }  // namespace bitsieve

@@ -23,12 +23,15 @@ KeyBatch& Collector::batch_with_room(bool negative, std::size_t keys) {
   return batch;
 }
 
-void Collector::between_blocks() {
-  Worker& worker = workers_.local();
-  for (const bool negative : {false, true}) {
-    if (worker.batches[negative ? 1 : 0].keys().size() >= budget_.batch_keys / 8 * 7)
-      hand_over(worker, negative);
-  }
+// Partitioning is long work, which at this stage holds up no other thread.
+std::vector<Stage> Collector::later_stages() {
+  return {Stage::parallel([this](std::size_t) {
+    Worker& worker = workers_.local();
+    for (const bool negative : {false, true}) {
+      if (worker.batches[negative ? 1 : 0].keys().size() >= budget_.batch_keys / 8 * 7)
+        hand_over(worker, negative);
+    }
+  })};
 }
 
 void Collector::hand_over(Worker& worker, bool negative) {
@@ -58,11 +61,11 @@ NumberCollector::NumberCollector(Workspace& workspace, KeyType type, Need need, 
     : Collector(workspace, need, aggregator),
       parsers_(workspace.budget.threads, [type, &dialect] { return NumberParser(type, dialect); }) {}
 
-void NumberCollector::take(const Records& records, RowReport& report) {
-  KeyBatch& natural = batch_with_room(false, records.count);
-  KeyBatch& negative = batch_with_room(true, records.count);
+void NumberCollector::take(std::size_t /*slot*/, const Rows& rows, RowReport& report) {
+  KeyBatch& natural = batch_with_room(false, rows.count());
+  KeyBatch& negative = batch_with_room(true, rows.count());
   ParsedNumbers out{.natural = natural.end(), .negative = negative.end()};
-  parsers_.local().parse(records, out, report);
+  parsers_.local().parse(rows.keys, out, report);
   natural.grow_to(out.natural);
   negative.grow_to(out.negative);
 }
@@ -70,26 +73,26 @@ void NumberCollector::take(const Records& records, RowReport& report) {
 HashCollector::HashCollector(Workspace& workspace, KeyType type, const LineDialect& dialect,
                              Aggregator& aggregator, const Filter* holder)
     : Collector(workspace, Need::membership, aggregator),
-      type_(type),
+
       holder_(holder),
       hashers_(workspace.budget.threads, [type, &dialect] { return RowHasher(type, dialect); }) {}
 
-void HashCollector::take(const Records& records, RowReport& report) {
-  const HashedRows rows = hashers_.local().hash(records, report);
-  KeyBatch& batch = batch_with_room(false, rows.hashes.size());
+void HashCollector::take(std::size_t /*slot*/, const Rows& rows, RowReport& report) {
+  const HashedRows hashed = hashers_.local().hash(rows, report);
+  KeyBatch& batch = batch_with_room(false, hashed.hashes.size());
   if (holder_ == nullptr) {
-    batch.grow_to(std::ranges::copy(rows.hashes, batch.end()).out);
+    batch.grow_to(std::ranges::copy(hashed.hashes, batch.end()).out);
     return;
   }
   std::array<std::uint8_t, RecordCutter::max_records> held;
-  FilterInternals::test(*holder_, rows.hashes, held.data());
+  FilterInternals::test(*holder_, hashed.hashes, held.data());
   std::uint64_t* out = batch.end();
-  for (std::size_t i = 0; i < rows.hashes.size(); ++i) {
+  for (std::size_t i = 0; i < hashed.hashes.size(); ++i) {
     if (held[i] != 0) {
-      *out++ = rows.hashes[i];
-    } else if (report.add_invalid(records.begins[rows.records[i]])) {
+      *out++ = hashed.hashes[i];
+    } else if (report.add_invalid(rows.rows.begins[hashed.rows[i]])) {
       report.fault = fmt::format("'{}' is not in the filter, so it cannot be removed",
-                                 printable(record_at(records, rows.records[i]), shown_row_bytes));
+                                 printable(record_at(rows.keys, hashed.rows[i]), shown_row_bytes));
     }
   }
   batch.grow_to(out);

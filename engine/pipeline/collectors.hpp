@@ -1,4 +1,4 @@
-// The consumers that take records to the aggregator.
+// The consumers that take rows to the aggregator.
 #pragma once
 
 #include <array>
@@ -12,11 +12,11 @@
 namespace bitsieve {
 
 /// Gathers 64-bit keys in a batch for each thread, and hands the batches to the aggregator, partitioned.
-class Collector : public RecordConsumer {
+class Collector : public RowConsumer {
  public:
   Collector(Workspace& workspace, Need need, Aggregator& aggregator);
 
-  void between_blocks() override;
+  std::vector<Stage> later_stages() override;
   [[nodiscard]] bool wants_pause() const override { return aggregator_.wants_fold(); }
   void while_paused() override;
 
@@ -46,10 +46,7 @@ class NumberCollector final : public Collector {
   NumberCollector(Workspace& workspace, KeyType type, Need need, const LineDialect& dialect,
                   Aggregator& aggregator);
 
-  [[nodiscard]] bool is_header(std::string_view record) const override {
-    return NumberParser::is_header(record);
-  }
-  void take(const Records& records, RowReport& report) override;
+  void take(std::size_t slot, const Rows& rows, RowReport& report) override;
 
  private:
   PerThread<NumberParser> parsers_;
@@ -61,13 +58,9 @@ class HashCollector final : public Collector {
   HashCollector(Workspace& workspace, KeyType type, const LineDialect& dialect, Aggregator& aggregator,
                 const Filter* holder);
 
-  [[nodiscard]] bool is_header(std::string_view record) const override {
-    return RowHasher::is_header(type_, record);
-  }
-  void take(const Records& records, RowReport& report) override;
+  void take(std::size_t slot, const Rows& rows, RowReport& report) override;
 
  private:
-  KeyType type_;
   const Filter* holder_;
   PerThread<RowHasher> hashers_;
 };

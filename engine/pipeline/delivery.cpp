@@ -1,7 +1,5 @@
 #include "engine/pipeline/delivery.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace bitsieve {
@@ -27,21 +25,18 @@ void Delivery::Text::print(const NumberPrinter& printer, const ResultBatch& batc
   size_ = static_cast<std::size_t>(printer.print(batch, start + size_) - start);
 }
 
-void Delivery::Text::write_to(Writer& writer) {
-  if (size_ > 0) writer.write({buffer_.data() + text_margin, std::exchange(size_, 0)});
+void Delivery::Text::write_to(Outlet& outlet) {
+  if (size_ > 0) outlet.write({buffer_.data() + text_margin, std::exchange(size_, 0)});
 }
 
 Delivery::Delivery(Workspace& workspace, const Rule& rule, KeyType type, const Options& options,
                    const Output& output)
     : workspace_(workspace),
       rule_(rule),
-      options_(options),
       printer_(type, rule.label, options.nul_ended ? '\0' : '\n'),
-      callback_(std::get_if<Output::Callback>(&output.target)),
-      lists_keys_(!options.count_only && !std::holds_alternative<std::monostate>(output.target)),
+      outlet_(workspace.monitor, options, output),
       slots_(workspace.budget.leaf_slots()) {
-  if (callback_ == nullptr) writer_.emplace(output);
-  if (lists_keys_ && options.top) ranking_.emplace(workspace, *options.top);
+  if (outlet_.lists_results() && options.top) ranking_.emplace(workspace, *options.top);
   ordered_text_.reset(2 * batch_text_bytes);
 }
 
@@ -58,7 +53,7 @@ void Delivery::prepare(std::size_t slot, const Tally& tally) {
                  count_weight(tally, static_cast<std::uint64_t>(Side::right))};
   }
   selection.select(tally, rule_.weights, rule_.label != Label::none);
-  if (!lists_keys_ || !writer_ || ranking_) return;
+  if (!outlet_.prints() || ranking_) return;
 
   // What does not fit is printed in order, at commit.
   text.reset(std::min<std::uint64_t>(workspace_.budget.text_bytes,
@@ -70,28 +65,28 @@ void Delivery::prepare(std::size_t slot, const Tally& tally) {
 
 void Delivery::commit(std::size_t slot) {
   auto& [selection, text, one_sided] = slots_[slot];
-  selected_ += selection.count();
+  outlet_.count(selection.count());
   one_sided_ = {one_sided_[0] + one_sided[0], one_sided_[1] + one_sided[1]};
-  workspace_.monitor.progress().results = std::min(selected_, options_.top.value_or(selected_));
-  if (!lists_keys_) return;
+  if (!outlet_.lists_results()) return;
 
-  if (writer_) text.write_to(*writer_);
+  text.write_to(outlet_);
   while (!selection.done()) {
-    if (ranking_) {
-      ranking_->add(next_batch(selection));
-    } else {
-      emit(next_batch(selection));
+    const ResultBatch batch = next_batch(selection);
+    if (!ranking_) emit(batch);
+    for (std::size_t i = 0; ranking_ && i < batch.keys.size(); ++i) {
+      if (ranking_->wants(batch.labels[i]))
+        ranking_->add({.count = batch.labels[i], .negative = negative_ ? 1U : 0U}, batch.keys.subspan(i, 1));
     }
   }
-  if (writer_) ordered_text_.write_to(*writer_);
+  ordered_text_.write_to(outlet_);
 }
 
 void Delivery::emit(const ResultBatch& batch) {
-  if (!writer_) {
+  if (!outlet_.prints()) {
     call_back(batch);
     return;
   }
-  if (!ordered_text_.has_room_for(batch.keys.size())) ordered_text_.write_to(*writer_);
+  if (!ordered_text_.has_room_for(batch.keys.size())) ordered_text_.write_to(outlet_);
   ordered_text_.print(printer_, batch);
 }
 
@@ -103,26 +98,25 @@ void Delivery::call_back(const ResultBatch& batch) {
                    .side = rule_.label == Label::side ? static_cast<Side>(batch.labels[i]) : Side::none,
                    .count = rule_.label == Label::count ? batch.labels[i] : 0};
   }
-  (*callback_)(results_);
+  outlet_.call_back(results_);
+}
+
+void Delivery::emit_ranked(Ranking& ranking) {
+  std::vector<std::uint64_t> counts;
+  std::uint64_t wanted = outlet_.results();
+  ranking.drain([&](Ranking::Rank rank, std::span<const std::uint64_t> keys) {
+    keys = keys.first(std::min(keys.size(), wanted));
+    counts.assign(keys.size(), rank.count);
+    emit({.negative = rank.negative != 0, .keys = keys, .labels = counts.data()});
+    wanted -= keys.size();
+    return wanted > 0;
+  });
 }
 
 void Delivery::finish(Stats& stats) {
-  if (ranking_) ranking_->drain([&](const ResultBatch& batch) { emit(batch); });
-  stats.results = workspace_.monitor.progress().results;
-  if (rule_.label == Label::side) {
-    stats.left_only = one_sided_[0];
-    stats.right_only = one_sided_[1];
-    stats.in_both = stats.results - stats.left_only - stats.right_only;
-  }
-  workspace_.monitor.tick();
-  if (!writer_) return;
-  ordered_text_.write_to(*writer_);
-  if (options_.count_only) {
-    writer_->write(rule_.label == Label::side ? fmt::format("<\t{}\n>\t{}\n=\t{}\n", stats.left_only,
-                                                            stats.right_only, stats.in_both)
-                                              : fmt::format("{}\n", stats.results));
-  }
-  writer_->commit();
+  if (ranking_) emit_ranked(*ranking_);
+  ordered_text_.write_to(outlet_);
+  outlet_.finish(stats, rule_.label, one_sided_[0], one_sided_[1]);
 }
 
 }  // namespace bitsieve

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/pipeline/outlet.hpp"
 #include "engine/pipeline/ranking.hpp"
 #include "engine/pipeline/rule.hpp"
 #include "engine/pipeline/selection.hpp"
@@ -31,7 +32,7 @@ class Delivery final : public TallySink {
     void reset(std::size_t capacity);
     [[nodiscard]] bool has_room_for(std::uint64_t lines) const;
     void print(const NumberPrinter& printer, const ResultBatch& batch);
-    void write_to(Writer& writer);
+    void write_to(Outlet& outlet);
 
    private:
     Buffer<char> buffer_;
@@ -48,21 +49,19 @@ class Delivery final : public TallySink {
   ResultBatch next_batch(Selection& selection) const;
   void emit(const ResultBatch& batch);
   void call_back(const ResultBatch& batch);
+  void emit_ranked(Ranking& ranking);
 
   Workspace& workspace_;
   const Rule& rule_;
-  const Options& options_;
   NumberPrinter printer_;
-  const Output::Callback* callback_;
-  std::optional<Writer> writer_;
+  Outlet outlet_;
   std::optional<Ranking> ranking_;
-  bool lists_keys_;
   bool negative_ = false;
 
   std::vector<Slot> slots_;
   Text ordered_text_;
   std::vector<Result> results_;
-  std::uint64_t selected_ = 0;
+
   std::array<std::uint64_t, 2> one_sided_{};
 };
 

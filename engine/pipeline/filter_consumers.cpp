@@ -5,25 +5,15 @@
 #include "engine/structures/filter_internals.hpp"
 
 namespace bitsieve {
-namespace {
-
-void print_row(const LineDialect& dialect, const Records& records, std::size_t i, std::string& out) {
-  const std::string_view row = record_at(records, i);
-  const std::size_t end_bytes = dialect.line_end_bytes(row.data() + row.size());
-  out.append(row.data(), row.size() + end_bytes);
-  if (end_bytes == 0) out += dialect.line_end();
-}
-
-}  // namespace
 
 FilterFiller::FilterFiller(const Budget& budget, const LineDialect& dialect, Filter& filter)
     : filter_(filter),
       batch_keys_(budget.batch_keys / 2),
       workers_(budget.threads, [&] { return Worker{.hasher = {filter.key_type(), dialect}}; }) {}
 
-void FilterFiller::take(const Records& records, RowReport& report) {
+void FilterFiller::take(std::size_t /*slot*/, const Rows& rows, RowReport& report) {
   Worker& worker = workers_.local();
-  const Hashes hashes = worker.hasher.hash(records, report).hashes;
+  const Hashes hashes = worker.hasher.hash(rows, report).hashes;
   worker.hashes.insert(worker.hashes.end(), hashes.begin(), hashes.end());
   KeySample::append_candidates(hashes, sample_threshold, worker.sampled);
   if (worker.hashes.size() >= batch_keys_) full_.store(true, std::memory_order_relaxed);
@@ -39,44 +29,47 @@ void FilterFiller::while_paused() {
   full_ = false;
 }
 
-FilterSieve::FilterSieve(Workspace& workspace, const LineDialect& dialect, const Filter& filter,
-                         Verdict wanted, Writer* writer)
-    : progress_(workspace.monitor.progress()),
+FilterSieve::FilterSieve(const Budget& budget, const LineDialect& dialect, const Filter& filter,
+                         Verdict wanted, TextDelivery& delivery)
+    : budget_(budget),
       dialect_(dialect),
       filter_(filter),
       wanted_hit_(wanted == Verdict::maybe_present ? 1 : 0),
-      writer_(writer),
-      hashers_(workspace.budget.threads, [&] { return RowHasher(filter.key_type(), dialect); }) {}
+      delivery_(delivery),
+      findings_(budget.block_slots()),
+      hashers_(budget.threads, [&] { return RowHasher(filter.key_type(), dialect); }) {}
 
-// A guessed header waits for a row to follow it. Alone it is more likely a mistyped key, and would read as a
-// hit.
-void FilterSieve::take_header(const Records& header, std::size_t input, bool declared) {
-  if (input != 0 || writer_ == nullptr) return;
-  print_row(dialect_, header, 0, unwritten_header_);
-  if (declared) writer_->write(std::exchange(unwritten_header_, {}));
-}
-
-void FilterSieve::take(const Records& records, RowReport& report) {
-  const HashedRows rows = hashers_.local().hash(records, report);
+void FilterSieve::take(std::size_t slot, const Rows& rows, RowReport& report) {
+  const HashedRows hashed = hashers_.local().hash(rows, report);
   std::array<std::uint8_t, RecordCutter::max_records> hits;
-  FilterInternals::test(filter_, rows.hashes, hits.data());
+  FilterInternals::test(filter_, hashed.hashes, hits.data());
   // Listed first, as a branch on each verdict could not be predicted.
   std::array<std::uint32_t, RecordCutter::max_records> chosen;
   std::size_t count = 0;
-  for (std::size_t i = 0; i < rows.hashes.size(); ++i) {
-    chosen[count] = rows.records[i];
+  for (std::size_t i = 0; i < hashed.hashes.size(); ++i) {
+    chosen[count] = hashed.rows[i];
     count += hits[i] == wanted_hit_ ? 1U : 0U;
   }
-  report.results += count;
-  if (writer_ == nullptr) return;
-  for (const std::uint32_t record : std::span(chosen).first(count))
-    print_row(dialect_, records, record, report.printed);
+  if (wanted_hit_ == 0 && hashed.hashes.size() < rows.count()) {
+    const std::size_t with_keys = count;
+    for (std::uint32_t row = 0; row < rows.count(); ++row) {
+      if (rows.lacks_key(row)) chosen[count++] = row;
+    }
+    std::inplace_merge(chosen.data(), chosen.data() + with_keys, chosen.data() + count);
+  }
+  const FindingSink::Wants wants = delivery_.wants();
+  Findings& findings = findings_[slot];
+  for (const std::uint32_t row : std::span(chosen).first(count)) {
+    if (wants.text) append_row(record_at(rows.rows, row), dialect_, findings.text);
+    findings.add(wants.items, 0, 1);
+  }
 }
 
-void FilterSieve::commit(const RowReport& report) {
-  progress_.results += report.results;
-  if (report.rows > 0 && !unwritten_header_.empty()) writer_->write(std::exchange(unwritten_header_, {}));
-  if (!report.printed.empty()) writer_->write(report.printed);
+std::vector<Stage> FilterSieve::later_stages() {
+  return {Stage::in_order([this](std::size_t slot) {
+    delivery_.commit(findings_[slot]);
+    findings_[slot].clear(budget_.usual_block_text());
+  })};
 }
 
 }  // namespace bitsieve

@@ -1,4 +1,4 @@
-// The consumers that take records straight to a filter.
+// The consumers that take rows straight to a filter.
 #pragma once
 
 #include <atomic>
@@ -8,19 +8,17 @@
 #include "engine/formats/row_hasher.hpp"
 #include "engine/pipeline/key_sample.hpp"
 #include "engine/pipeline/scanner.hpp"
+#include "engine/pipeline/text_delivery.hpp"
 
 namespace bitsieve {
 
 /// Inserts keys into a filter for which repeats do not matter. Threads gather hashes, and reading pauses
 /// while they are inserted, so that no write needs a lock.
-class FilterFiller final : public RecordConsumer {
+class FilterFiller final : public RowConsumer {
  public:
   FilterFiller(const Budget& budget, const LineDialect& dialect, Filter& filter);
 
-  [[nodiscard]] bool is_header(std::string_view record) const override {
-    return RowHasher::is_header(filter_.key_type(), record);
-  }
-  void take(const Records& records, RowReport& report) override;
+  void take(std::size_t slot, const Rows& rows, RowReport& report) override;
   [[nodiscard]] bool wants_pause() const override { return full_.load(std::memory_order_relaxed); }
   void while_paused() override;
 
@@ -44,27 +42,23 @@ class FilterFiller final : public RecordConsumer {
   KeySample sample_{sample_threshold};
 };
 
-/// Writes the rows that get the wanted verdict, in input order.
-class FilterSieve final : public RecordConsumer {
+/// Delivers the rows that get the wanted verdict, in input order. A row without a key is absent.
+class FilterSieve final : public RowConsumer {
  public:
-  /// Only counts them if `writer` is null.
-  FilterSieve(Workspace& workspace, const LineDialect& dialect, const Filter& filter, Verdict wanted,
-              Writer* writer);
+  FilterSieve(const Budget& budget, const LineDialect& dialect, const Filter& filter, Verdict wanted,
+              TextDelivery& delivery);
 
-  [[nodiscard]] bool is_header(std::string_view record) const override {
-    return RowHasher::is_header(filter_.key_type(), record);
-  }
-  void take_header(const Records& header, std::size_t input, bool declared) override;
-  void take(const Records& records, RowReport& report) override;
-  void commit(const RowReport& report) override;
+  void begin_input(std::size_t /*index*/, const OpenedInput& input) override { delivery_.take_header(input); }
+  void take(std::size_t slot, const Rows& rows, RowReport& report) override;
+  std::vector<Stage> later_stages() override;
 
  private:
-  Progress& progress_;
+  const Budget& budget_;
   const LineDialect& dialect_;
   const Filter& filter_;
   std::uint8_t wanted_hit_;
-  Writer* writer_;
-  std::string unwritten_header_;
+  TextDelivery& delivery_;
+  std::vector<Findings> findings_;
   PerThread<RowHasher> hashers_;
 };
 

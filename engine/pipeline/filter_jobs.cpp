@@ -22,12 +22,25 @@ std::function<void()> stop_check(const Options& options) {
   };
 }
 
-/// The key type of a job that reads keys for a filter.
-KeyType agreed_type(KeyType recorded, std::string_view name, const Options& options) {
-  if (recorded == KeyType::floating)
+/// The options of a job that reads keys for a filter, with what the filter records.
+Options agreed_options(const FilterReader& filter, std::string_view name, const std::vector<Input>& inputs,
+                       Options options) {
+  const KeyType type = filter.key_type();
+  const TextMatching matching = filter.matching();
+  if (type == KeyType::floating)
     throw BadInput(printable(name) + " holds floating-point keys, which only the library's classes take");
-  if (options.type.value_or(recorded) == recorded) return recorded;
-  throw BadArgument(fmt::format("{} holds {} keys; leave out -t", printable(name), name_of(recorded)));
+  if (options.type.value_or(type) != type)
+    throw BadArgument(fmt::format("{} holds {} keys; leave out -t", printable(name), name_of(type)));
+  if ((options.trim && !matching.trim) || (options.ignore_case && !matching.ignore_case)) {
+    const std::string_view option = options.trim && !matching.trim ? "--trim" : "--ignore-case";
+    throw BadArgument(fmt::format("{} was built without {}; leave it out, or build the filter with it",
+                                  printable(name), option));
+  }
+  options.type = type;
+  options.trim = matching.trim;
+  options.ignore_case = matching.ignore_case;
+  check_reading(inputs, options, type);
+  return options;
 }
 
 void check_options(const Options& options, bool lists_rows) {
@@ -45,25 +58,25 @@ void deliver(JobFrame& frame, const Filter& filter, std::optional<double> most_k
 
 /// A recipe as far as it can be settled before reading.
 struct Design {
-  KeyType type;
+  Options options;
   /// Nullopt if it depends on the number of keys.
   std::optional<FilterShape> shape;
 };
 
-Design settle(const FilterRecipe& recipe, const Options& options) {
+Design settle(const FilterRecipe& recipe, const std::vector<Input>& inputs, const Options& options) {
   const auto& [capacity, rate, bits, hashes] = recipe.size;
   if (recipe.like) {
     if (recipe.kind || capacity || rate || bits || hashes)
       throw BadArgument("--like takes the whole shape from its filter; leave out the other sizing options");
     const FilterReader model(*recipe.like, stop_check(options));
-    return {.type = agreed_type(model.key_type(), recipe.like->name, options), .shape = model.shape()};
+    return {.options = agreed_options(model, recipe.like->name, inputs, options), .shape = model.shape()};
   }
-  if (options.type == KeyType::floating) throw BadArgument("keys in files are text, int or ipv4");
+  check_reading(inputs, options, options.type.value_or(KeyType::text));
   const bool known = bits ? rate.has_value() : capacity.has_value();
   // Planned either way, so that a wrong size is refused before the inputs are read.
   const FilterShape shape = plan_filter(recipe.kind.value_or(FilterKind::blocked),
                                         {known ? capacity : capacity.value_or(0), rate, bits, hashes});
-  return {.type = options.type.value_or(KeyType::text), .shape = known ? std::optional(shape) : std::nullopt};
+  return {.options = options, .shape = known ? std::optional(shape) : std::nullopt};
 }
 
 /// Keeps a change that is under way from replacing the output after us, or from being lost to us.
@@ -86,14 +99,15 @@ Stats change_filter(const fs::path& path, const std::vector<Input>& inputs, cons
   check_options(options, false);
   const File lock = lock_file(path, stop_check(options));
   FilterReader reader(Input::descriptor(lock.descriptor(), path), stop_check(options));
-  agreed_type(reader.key_type(), path.native(), options);
+  const Options agreed = agreed_options(reader, path.native(), inputs, options);
   if (removing && reader.shape().kind != FilterKind::counting) {
     throw BadArgument(
         fmt::format("{} is a {} filter, which cannot forget a key; build one with --kind counting",
                     printable(path.native()), name_of(reader.shape().kind)));
   }
   const Output output = Output::file(path);
-  JobFrame frame(inputs, output, options, budget_for(options, inputs, reader.shape().bytes()));
+  JobFrame frame(inputs, output, options,
+                 budget_for(agreed, inputs, output, Plan::aggregate, reader.shape().bytes()));
   return frame.run([&](Stats&) {
     Writer writer(output);
     Filter filter = reader.read();
@@ -113,9 +127,13 @@ Stats change_filter(const fs::path& path, const std::vector<Input>& inputs, cons
 Stats build_filter(const std::vector<Input>& inputs, const Output& output, const FilterRecipe& recipe,
                    const Options& options) {
   check_options(options, false);
-  const Design design = settle(recipe, options);
-  JobFrame frame(inputs, output, options,
-                 budget_for(options, inputs, design.shape ? design.shape->bytes() : 0));
+  const Design design = settle(recipe, inputs, options);
+  const KeyType type = design.options.type.value_or(KeyType::text);
+  const TextMatching matching{.trim = design.options.trim, .ignore_case = design.options.ignore_case};
+  const auto budget_beside = [&](std::uint64_t filter_bytes) {
+    return budget_for(design.options, inputs, output, Plan::aggregate, filter_bytes);
+  };
+  JobFrame frame(inputs, output, options, budget_beside(design.shape ? design.shape->bytes() : 0));
   return frame.run([&](Stats&) {
     Writer writer(output);
     const auto finish = [&](const Filter& filter, double most_keys) {
@@ -123,17 +141,17 @@ Stats build_filter(const std::vector<Input>& inputs, const Output& output, const
       deliver(frame, filter, most_keys, writer);
     };
     if (design.shape) {
-      Filter filter(design.type, *design.shape);
+      Filter filter(type, *design.shape, matching);
       finish(filter, insert_inputs(frame, filter));
       return;
     }
     KeySpool spool(frame.workspace());
-    spool_hashes(frame, design.type, nullptr, spool);
+    spool_hashes(frame, type, matching, nullptr, spool);
     FilterSize size = recipe.size;
     size.capacity = std::max(size.capacity.value_or(0), spool.count());
     const FilterShape shape = plan_filter(recipe.kind.value_or(FilterKind::blocked), size);
-    spool.shrink_to(budget_for(options, inputs, shape.bytes()).store_bytes);
-    Filter filter(design.type, shape);
+    spool.shrink_to(budget_beside(shape.bytes()).store_bytes);
+    Filter filter(type, shape, matching);
     insert_spooled(spool, filter);
     if (size.bits) FilterInternals::loosen_promise(filter, shape.capacity, filter.present_rate());
     finish(filter, static_cast<double>(spool.count()));
@@ -144,16 +162,16 @@ Stats check_filter(const Input& filter, const std::vector<Input>& rows, const Ou
                    const Options& options) {
   check_options(options, true);
   FilterReader reader(filter, stop_check(options));
-  agreed_type(reader.key_type(), filter.name, options);
-  JobFrame frame(rows, output, options, budget_for(options, rows, reader.shape().bytes()));
-  return frame.run([&](Stats&) {
-    Writer writer(output);
+  const Options agreed = agreed_options(reader, filter.name, rows, options);
+  JobFrame frame(rows, output, options,
+                 budget_for(agreed, rows, output, Plan::aggregate, reader.shape().bytes()));
+  return frame.run([&](Stats& stats) {
+    TextDelivery delivery(frame.workspace(), frame.dialect(), options, output,
+                          TextDelivery::Answer::filtered_rows);
     const Filter loaded = reader.read();
-    FilterSieve sieve(frame.workspace(), frame.dialect(), loaded, wanted,
-                      options.count_only ? nullptr : &writer);
-    frame.scan(sieve);
-    if (options.count_only) writer.write(fmt::format("{}\n", frame.workspace().monitor.progress().results));
-    writer.commit();
+    FilterSieve sieve(frame.workspace().budget, frame.dialect(), loaded, wanted, delivery);
+    frame.scan(sieve, loaded.key_type(), loaded.matching());
+    delivery.finish(stats);
   });
 }
 
@@ -169,14 +187,15 @@ Stats merge_filters(const std::vector<Input>& filters, const Output& output, con
   check_options(options, false);
   if (filters.size() < 2) throw BadArgument("merging needs at least two filters");
   const File lock = lock_existing(output, options);  // From the start, as it may be one of the filters.
-  JobFrame frame(filters, output, options, budget_for(options, filters));
+  JobFrame frame(filters, output, options, budget_for(options, filters, output, Plan::aggregate));
   return frame.run([&](Stats&) {
     Writer writer(output);
     Filter merged = load_filter(filters.front(), options);
     auto most_keys = static_cast<double>(merged.estimated_keys());
     for (const Input& input : std::span(filters).subspan(1)) {
       FilterReader reader(input, stop_check(options));
-      const std::string difference = FilterInternals::mismatch(merged, reader.key_type(), reader.shape());
+      const std::string difference =
+          FilterInternals::mismatch(merged, reader.key_type(), reader.matching(), reader.shape());
       if (!difference.empty()) {
         throw BadInput(fmt::format("{} and {} differ in {}; to merge filters, build one --like the other",
                                    printable(filters.front().name), printable(input.name), difference));
@@ -190,7 +209,7 @@ Stats merge_filters(const std::vector<Input>& filters, const Output& output, con
 
 Filter load_filter(const Input& filter, const Options& options) {
   FilterReader reader(filter, stop_check(options));
-  budget_for(options, {}, reader.shape().bytes());
+  budget_for(options, {}, Output::none(), Plan::aggregate, reader.shape().bytes());
   return reader.read();
 }
 

@@ -6,13 +6,14 @@
 
 namespace bitsieve {
 
-void spool_hashes(JobFrame& frame, KeyType type, const Filter* holder, KeySpool& spool) {
+void spool_hashes(JobFrame& frame, KeyType type, TextMatching matching, const Filter* holder,
+                  KeySpool& spool) {
   const Rule distinct;
   Aggregator aggregator(frame.workspace(), distinct);
   aggregator.open_group();
   {
     HashCollector collector(frame.workspace(), type, frame.dialect(), aggregator, holder);
-    frame.scan(collector);
+    frame.scan(collector, type, matching);
     collector.flush();
   }
   aggregator.finish_reading();
@@ -26,19 +27,19 @@ void insert_spooled(KeySpool& spool, Filter& filter) {
 double insert_inputs(JobFrame& frame, Filter& filter) {
   if (filter.shape().kind == FilterKind::counting) {
     KeySpool spool(frame.workspace());
-    spool_hashes(frame, filter.key_type(), nullptr, spool);
+    spool_hashes(frame, filter.key_type(), filter.matching(), nullptr, spool);
     insert_spooled(spool, filter);
     return static_cast<double>(spool.count());
   }
   FilterFiller filler(frame.workspace().budget, frame.dialect(), filter);
-  frame.scan(filler);
+  frame.scan(filler, filter.key_type(), filter.matching());
   filler.while_paused();
   return std::min(filler.most_keys(), static_cast<double>(frame.workspace().monitor.progress().rows));
 }
 
 void remove_inputs(JobFrame& frame, Filter& filter) {
   KeySpool spool(frame.workspace());
-  spool_hashes(frame, filter.key_type(), &filter, spool);
+  spool_hashes(frame, filter.key_type(), filter.matching(), &filter, spool);
   spool.for_each_batch([&](Hashes hashes) {
     if (FilterInternals::remove(filter, hashes)) return;
     throw BadInput(

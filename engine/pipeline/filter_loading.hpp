@@ -8,7 +8,8 @@
 namespace bitsieve {
 
 /// Fills the spool with the distinct hashes of the inputs' keys. `holder` is as for HashCollector.
-void spool_hashes(JobFrame& frame, KeyType type, const Filter* holder, KeySpool& spool);
+void spool_hashes(JobFrame& frame, KeyType type, TextMatching matching, const Filter* holder,
+                  KeySpool& spool);
 void insert_spooled(KeySpool& spool, Filter& filter);
 
 /// Returns a likely bound on the number of distinct keys.

@@ -1,9 +1,13 @@
 #include "engine/pipeline/job.hpp"
 
+#include <algorithm>
+#include <random>
+
 #include "engine/pipeline/collectors.hpp"
 #include "engine/pipeline/delivery.hpp"
 #include "engine/pipeline/job_checks.hpp"
 #include "engine/pipeline/job_frame.hpp"
+#include "engine/pipeline/sift/sift_feeder.hpp"
 
 namespace bitsieve {
 namespace {
@@ -26,14 +30,14 @@ Rule rule_for(const Job& job) {
     case Command::count:
       if (job.options.count_only) break;
       return {.across = counting, .need = Need::full_count, .label = Label::count};
-    case Command::unite: break;
+    default: break;
   }
   return {};
 }
 
 void read_inputs(JobFrame& frame, KeyType type, const Rule& rule, Aggregator& aggregator) {
   NumberCollector collector(frame.workspace(), type, rule.need_of_input(), frame.dialect(), aggregator);
-  frame.scan(collector, [&](std::size_t input) {
+  frame.scan(collector, type, {}, [&](std::size_t input) {
     if (!rule.opens_group(input)) return;
     collector.flush();
     aggregator.open_group();
@@ -41,12 +45,7 @@ void read_inputs(JobFrame& frame, KeyType type, const Rule& rule, Aggregator& ag
   collector.flush();
 }
 
-Stats run_default(const Job& job) { return run_job(job, budget_for(job.options, job.inputs)); }
-
-}  // namespace
-
-Stats run_job(const Job& job, const Budget& budget) {
-  const KeyType type = check_call(job);
+Stats aggregate(const Job& job, KeyType type, const Budget& budget) {
   const Rule rule = rule_for(job);
   JobFrame frame(job.inputs, job.output, job.options, budget);
   return frame.run([&](Stats& stats) {
@@ -61,6 +60,62 @@ Stats run_job(const Job& job, const Budget& budget) {
     }
     delivery.finish(stats);
   });
+}
+
+bool has_lists(const Job& job) { return job.command == Command::keep || job.command == Command::drop; }
+bool picks_rows(const Job& job) { return has_lists(job) || job.command == Command::dedup; }
+
+SiftRule sift_rule_for(const Job& job) {
+  if (has_lists(job)) return SiftRule::for_rows_after(job.inputs.size() - 1, job.command == Command::keep);
+  return picks_rows(job) ? SiftRule::for_first_rows() : SiftRule::for_keys(rule_for(job), job.inputs.size());
+}
+
+TextDelivery::Answer answer_of(const Job& job) {
+  if (picks_rows(job)) return TextDelivery::Answer::rows;
+  const bool has_table =
+      std::ranges::any_of(job.inputs, [&](const Input& input) { return is_table(input, job.options); });
+  return has_table ? TextDelivery::Answer::table_keys : TextDelivery::Answer::keys;
+}
+
+Stats sift(const Job& job, KeyType type, const Budget& budget) {
+  std::vector<Input> in_reading_order = job.inputs;
+  if (has_lists(job)) std::ranges::rotate(in_reading_order, in_reading_order.begin() + 1);
+  JobFrame frame(in_reading_order, job.output, job.options, budget);
+  return frame.run([&](Stats& stats) {
+    TextDelivery delivery(frame.workspace(), frame.dialect(), job.options, job.output, answer_of(job),
+                          rule_for(job).label);
+    SiftJob shared{.workspace = frame.workspace(), .rule = sift_rule_for(job)};
+    // Seeded anew for each run, so that no file can be made to fill one bucket.
+    std::random_device random;
+    Sifter sifter(shared, delivery, &frame.dialect(), (std::uint64_t{random()} << 32) | random());
+    SiftFeeder feeder(shared, sifter, delivery, type, frame.dialect());
+    frame.scan(feeder, type, {.trim = job.options.trim, .ignore_case = job.options.ignore_case});
+    frame.begin_writing();
+    sifter.finish();
+    delivery.finish(stats);
+    if (has_lists(job)) std::ranges::rotate(stats.inputs, stats.inputs.end() - 1);
+  });
+}
+
+Stats run_default(const Job& job) {
+  return run_job(job, budget_for(job.options, job.inputs, job.output, plan_for(job)));
+}
+
+std::vector<Input> joined(const Input& first, std::vector<Input> others) {
+  others.insert(others.begin(), first);
+  return others;
+}
+
+}  // namespace
+
+Plan plan_for(const Job& job) {
+  return picks_rows(job) || job.options.type.value_or(KeyType::text) == KeyType::text ? Plan::sift
+                                                                                      : Plan::aggregate;
+}
+
+Stats run_job(const Job& job, const Budget& budget) {
+  const KeyType type = check_call(job);
+  return plan_for(job) == Plan::sift ? sift(job, type, budget) : aggregate(job, type, budget);
 }
 
 Stats intersect(const std::vector<Input>& inputs, const Output& output, const Options& options) {
@@ -85,6 +140,18 @@ Stats count(const std::vector<Input>& inputs, const Output& output, const Option
 
 Stats compare(const Input& left, const Input& right, const Output& output, const Options& options) {
   return run_default({Command::compare, {left, right}, output, options});
+}
+
+Stats dedup(const std::vector<Input>& inputs, const Output& output, const Options& options) {
+  return run_default({Command::dedup, inputs, output, options});
+}
+
+Stats keep(const Input& rows, const std::vector<Input>& lists, const Output& output, const Options& options) {
+  return run_default({Command::keep, joined(rows, lists), output, options});
+}
+
+Stats drop(const Input& rows, const std::vector<Input>& lists, const Output& output, const Options& options) {
+  return run_default({Command::drop, joined(rows, lists), output, options});
 }
 
 }  // namespace bitsieve

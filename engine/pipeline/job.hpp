@@ -7,7 +7,7 @@
 
 namespace bitsieve {
 
-enum class Command : std::uint8_t { intersect, unite, diff, occurs, count, compare };
+enum class Command : std::uint8_t { intersect, unite, diff, occurs, count, compare, dedup, keep, drop };
 
 struct Job {
   Command command;
@@ -17,6 +17,8 @@ struct Job {
   /// For Command::occurs.
   Times times{};
 };
+
+Plan plan_for(const Job& job);
 
 /// Checks the job, reads its inputs and delivers its answer.
 Stats run_job(const Job& job, const Budget& budget);

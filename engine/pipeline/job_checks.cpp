@@ -7,7 +7,8 @@
 #include <set>
 
 #include "bitsieve/error.hpp"
-#include "engine/io/byte_source.hpp"
+#include "engine/formats/opening.hpp"
+#include "engine/io/compression.hpp"
 #include "engine/io/decoder.hpp"
 #include "engine/io/replacement_file.hpp"
 
@@ -21,26 +22,34 @@ void require(bool condition, const char* message) {
 }
 
 /// Such a name promises a format, and taking or writing lines of text under it would mislead.
-void refuse_binary_name(const fs::path& path, bool is_output) {
+void refuse_binary_name(const fs::path& path) {
   constexpr std::array stored_sets{".roaring", ".roaring64", ".u32", ".u64"};
-  constexpr std::array compressed{".gz", ".zst", ".xz", ".bz2"};
-  const std::string extension = path.extension();
+  const std::string extension = format_extension(path);
   if (std::ranges::count(stored_sets, extension) > 0) {
     throw BadArgument(fmt::format("{}: {} names a binary format, and bitsieve reads and writes only text",
                                   printable(path.native()), extension));
   }
-  if (is_output && std::ranges::count(compressed, extension) > 0) {
-    throw BadArgument(fmt::format("{}: the output would not be compressed; pipe it into the compressor",
-                                  printable(path.native())));
-  }
 }
 
-void check_callback(const Job& job) {
-  if (const auto* callback = std::get_if<Output::Callback>(&job.output.target)) {
-    require(*callback != nullptr, "the output's callback is empty");
-    require(!job.options.count_only,
-            "count_only writes text; for the number alone, use Output::none() and Stats::results");
+void check_table(const Input& input, const Options& options, KeyType type) {
+  for (const Field& field : input.fields) {
+    const auto* const name = std::get_if<std::string>(&field.column);
+    require(name != nullptr || std::get<std::uint64_t>(field.column) > 0, "--field counts columns from 1");
+    require(name == nullptr || !plain_name(*name).empty(), "--field needs a column's name or number");
   }
+  require(input.fields.size() <= 1 || type == KeyType::text, "several fields make a text key; leave out -t");
+  require(input.fields.empty() || !options.raw,
+          "--raw makes the whole line the key; it cannot go with --field");
+  require(input.fields.empty() || !options.record_end,
+          "--record-end cannot go with --field; to name what separates cells, use -d");
+  if (!input.delimiter) return;
+  if (!is_table(input, options))
+    throw BadArgument(
+        fmt::format("a delimiter is named for {}, but no field; pick its key's column with --field",
+                    printable(input.name)));
+  require(std::string_view("\"\r\n").find(*input.delimiter) == std::string_view::npos &&
+              (*input.delimiter != 0 || !options.nul_ended),
+          "the delimiter cannot be a quote or a line end");
 }
 
 /// The status of the file that the job would write in place, if any.
@@ -65,23 +74,39 @@ KeyType check_call(const Job& job) {
           "--per-file applies only to occurs and count");
   require(!options.top || job.command == Command::count, "--top applies only to count");
   require(options.top != 0, "--top must be at least 1");
-  if (!options.type || (options.type != KeyType::integer && options.type != KeyType::ipv4))
-    throw BadArgument("this command takes whole numbers or addresses; say which with -t int or -t ipv4");
+  require((job.command != Command::keep && job.command != Command::drop) || job.inputs.size() >= 2,
+          "keep and drop need at least one list");
+  const KeyType type = options.type.value_or(KeyType::text);
+  check_reading(job.inputs, options, type);
+  return type;
+}
 
-  require(options.type != KeyType::ipv4 || options.record_end != '.',
-          "--record-end cannot be the dot of an address");
-
-  check_callback(job);
-  return *options.type;
+void check_reading(const std::vector<Input>& inputs, const Options& options, KeyType type) {
+  require(type < KeyType::floating, "keys in files are text, int or ipv4");
+  require(type != KeyType::ipv4 || options.record_end != '.', "--record-end cannot be the dot of an address");
+  require(type == KeyType::text || !(options.trim || options.ignore_case),
+          "--trim and --ignore-case apply only to text keys");
+  std::size_t fields = 0;
+  bool takes_quotes = false;
+  for (const Input& input : inputs) {
+    check_table(input, options, type);
+    if (fields == 0) fields = input.fields.size();
+    require(input.fields.empty() || input.fields.size() == fields,
+            "the inputs have different numbers of fields, so no key of one could be a key of the other");
+    takes_quotes =
+        takes_quotes || (is_table(input, options) && (input.delimiter != ' ' || options.quotes == false));
+  }
+  require(!options.quotes || takes_quotes,
+          "--quotes and --no-quotes apply only to tables, and -d space has no quoting");
 }
 
 void check_names(const std::vector<Input>& inputs, const Output& output) {
-  if (const auto* path = std::get_if<fs::path>(&output.target)) refuse_binary_name(*path, true);
+  if (const auto* path = std::get_if<fs::path>(&output.target)) refuse_binary_name(*path);
   require(!inputs.empty(), "there is no input");
   std::set<int> descriptors;
   for (const Input& input : inputs) {
     if (!input.encoding.empty()) require_known_encoding(input.encoding);
-    if (const auto* path = std::get_if<Input::Path>(&input.source)) refuse_binary_name(path->native, false);
+    if (const auto* path = std::get_if<Input::Path>(&input.source)) refuse_binary_name(path->native);
     const auto* descriptor = std::get_if<Input::Descriptor>(&input.source);
     if (descriptor != nullptr && !descriptors.insert(descriptor->number).second) {
       throw BadArgument(printable(input.name) + " is named twice, but can be read only once");

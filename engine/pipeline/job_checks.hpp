@@ -7,8 +7,11 @@
 
 namespace bitsieve {
 
-/// Throws BadArgument if a key command's call is wrong, and otherwise returns its key type.
+/// Throws BadArgument if the call is wrong, and otherwise returns its key type.
 KeyType check_call(const Job& job);
+
+/// Throws BadArgument unless every option for reading the inputs can take effect on keys of this type.
+void check_reading(const std::vector<Input>& inputs, const Options& options, KeyType type);
 
 /// Throws BadArgument if the inputs and the output could not be used under these names.
 void check_names(const std::vector<Input>& inputs, const Output& output);

@@ -19,13 +19,15 @@ Stats JobFrame::run(const std::function<void(Stats&)>& work) {
   stats_.results = workspace_.monitor.progress().results;
   stats_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   stats_.process_peak_memory = peak_resident_memory();
-  stats_.bytes_spilled = workspace_.spill.size();
+  stats_.bytes_spilled = workspace_.spill.bytes_written();
   stats_.threads = workspace_.budget.threads;
   return std::move(stats_);
 }
 
-void JobFrame::scan(RecordConsumer& consumer, const std::function<void(std::size_t)>& before_input) {
-  Scanner scanner(workspace_, dialect_, options_, consumer);
+void JobFrame::scan(RowConsumer& consumer, KeyType type, TextMatching matching,
+                    const std::function<void(std::size_t)>& before_input) {
+  Scanner scanner(workspace_, dialect_, options_,
+                  {.type = type, .matching = matching, .utf8_cells = inputs_.size() > 1}, consumer);
   stats_.inputs.reserve(inputs_.size());
   for (std::size_t index = 0; index < inputs_.size(); ++index) {
     if (before_input) before_input(index);

@@ -18,7 +18,8 @@ class JobFrame {
   /// Runs `work` on the job's threads, and gives the figures with the results that progress shows.
   Stats run(const std::function<void(Stats&)>& work);
   /// Calls before_input(index), if given, ahead of each.
-  void scan(RecordConsumer& consumer, const std::function<void(std::size_t)>& before_input = nullptr);
+  void scan(RowConsumer& consumer, KeyType type, TextMatching matching,
+            const std::function<void(std::size_t)>& before_input = nullptr);
   void begin_writing();
 
   Workspace& workspace() { return workspace_; }

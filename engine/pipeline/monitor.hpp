@@ -1,13 +1,14 @@
 #pragma once
 
 #include <chrono>
+#include <mutex>
 
 #include "bitsieve/error.hpp"
 #include "bitsieve/jobs.hpp"
 
 namespace bitsieve {
 
-/// A job's progress and cancellation. For one thread at a time.
+/// A job's progress and cancellation. For one thread at a time, except where it says otherwise.
 class Monitor {
  public:
   explicit Monitor(const Options& options) : callback_(options.progress), stop_(options.stop) {}
@@ -27,6 +28,22 @@ class Monitor {
     check_stop();
   }
 
+  // Reading and delivering may overlap, through these.
+
+  /// Counts what has been read, and ticks.
+  void advance(std::uint64_t rows, std::uint64_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    progress_.rows += rows;
+    progress_.bytes_read += bytes;
+    tick();
+  }
+  void add_results(std::uint64_t results) {
+    const std::scoped_lock lock(mutex_);
+    progress_.results += results;
+  }
+  /// No progress is reported while the lock is held.
+  std::unique_lock<std::mutex> hold_reports() { return std::unique_lock(mutex_); }
+
  private:
   using Clock = std::chrono::steady_clock;
 
@@ -36,6 +53,7 @@ class Monitor {
 
   const std::function<void(const Progress&)>& callback_;
   std::stop_token stop_;
+  std::mutex mutex_;
   Progress progress_;
   Clock::time_point last_report_;
 };

@@ -5,48 +5,56 @@
 #include <map>
 #include <vector>
 
-#include "engine/formats/number_printer.hpp"
 #include "engine/pipeline/workspace.hpp"
 
 namespace bitsieve {
 
-/// Reorders counted keys, highest count first, and keeps the first `limit`.
+/// Reorders counted keys, highest count first and otherwise as they arrive, and keeps at least the first
+/// `limit`. A key is any number of words.
 ///
-/// Keys arrive ascending and n rows have at most sqrt(2n) different counts, so a list for each count does
-/// what a sort would. Lists that outgrow the budget are spilled, and later read back one after another.
+/// n rows have at most sqrt(2n) different counts, so a list for each count does what a sort would. Lists that
+/// outgrow the budget are spilled, and later read back one after another.
 class Ranking {
  public:
-  Ranking(Workspace& workspace, std::uint64_t limit) : workspace_(workspace), limit_(limit) {}
-
-  void add(const ResultBatch& batch);
-  void drain(const std::function<void(const ResultBatch&)>& emit);
-
- private:
   struct Rank {
     std::uint64_t count;
-    std::uint64_t negative;
+    /// Negative numbers arrive first, and have lists of their own.
+    std::uint64_t negative = 0;
 
     bool operator<(const Rank& other) const {
       return count != other.count ? count > other.count : negative > other.negative;
     }
   };
-  /// Precedes a list's keys in the spill file.
+  /// Takes some of a list's words, which may end within a key, and says whether it wants more.
+  using Emit = std::function<bool(Rank, std::span<const std::uint64_t>)>;
+
+  Ranking(Workspace& workspace, std::uint64_t limit) : workspace_(workspace), limit_(limit) {}
+
+  [[nodiscard]] bool wants(std::uint64_t count) const { return count > count_to_beat_; }
+  void add(Rank rank, std::span<const std::uint64_t> key);
+  void drain(const Emit& emit);
+
+ private:
+  struct List {
+    std::deque<std::uint64_t> words;
+    std::uint64_t keys = 0;
+  };
+  /// Precedes a list's words in the spill file.
   struct ListHeader {
     Rank rank;
-    std::uint64_t keys;
+    std::uint64_t words;
   };
 
-  void drop_last();
   void spill();
-  void drain_spilled(const std::function<void(Rank, std::span<const std::uint64_t>)>& emit);
+  void drain_spilled(const Emit& emit);
 
   Workspace& workspace_;
   std::uint64_t limit_;
-  std::map<Rank, std::deque<std::uint64_t>> lists_;
-  std::uint64_t held_ = 0;
+  std::map<Rank, List> lists_;
+  std::uint64_t keys_held_ = 0;
+  std::uint64_t words_held_ = 0;
   /// A key must count more than this to displace one that is held.
   std::uint64_t count_to_beat_ = 0;
-  std::uint64_t emitted_ = 0;
   std::vector<Extent> runs_;
 };
 

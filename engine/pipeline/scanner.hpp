@@ -1,48 +1,45 @@
-// Reads inputs in blocks and cuts them into records, in parallel.
+// Reads inputs in blocks and cuts them into rows, in parallel.
 #pragma once
 
-#include <atomic>
 #include <exception>
 #include <memory>
 #include <vector>
 
-#include "engine/formats/record_cutter.hpp"
-#include "engine/formats/row_report.hpp"
-#include "engine/io/byte_source.hpp"
-#include "engine/pipeline/workspace.hpp"
+#include "engine/formats/line_reader.hpp"
+#include "engine/formats/row_framer.hpp"
+#include "engine/formats/table_reader.hpp"
+#include "engine/pipeline/input_opener.hpp"
 #include "engine/support/per_thread.hpp"
 
 namespace bitsieve {
 
-/// Takes the records of the inputs.
-class RecordConsumer {
+/// Takes the rows of the inputs. A block of rows lives in a numbered slot, and its texts stay valid through
+/// the last of the later stages, though the text of its keys may move until end_block().
+class RowConsumer {
  public:
-  RecordConsumer() = default;
-  RecordConsumer(const RecordConsumer&) = delete;
-  RecordConsumer& operator=(const RecordConsumer&) = delete;
-  virtual ~RecordConsumer() = default;
+  RowConsumer() = default;
+  RowConsumer(const RowConsumer&) = delete;
+  RowConsumer& operator=(const RowConsumer&) = delete;
+  virtual ~RowConsumer() = default;
 
-  /// Whether an input's first record that is not blank names the column.
-  [[nodiscard]] virtual bool is_header(std::string_view record) const = 0;
-  /// Gets that record, or a declared header, from the input of this index.
-  virtual void take_header(const Records& /*header*/, std::size_t /*input*/, bool /*declared*/) {}
-  /// Called on many threads at once. Blank records are the consumer's to skip.
-  virtual void take(const Records& records, RowReport& report) = 0;
-  /// Called with each report that take() has filled, one at a time, in input order.
-  virtual void commit(const RowReport& /*report*/) {}
-  /// Called on many threads at once, where a delay holds up no other thread.
-  virtual void between_blocks() {}
+  /// Called alone, ahead of each input's rows.
+  virtual void begin_input(std::size_t /*index*/, const OpenedInput& /*input*/) {}
+  /// Called for many slots at once, a piece at a time.
+  virtual void take(std::size_t slot, const Rows& rows, RowReport& report) = 0;
+  virtual void end_block(std::size_t /*slot*/) {}
+  /// What each block goes through once it is known that no fault comes before it or in it.
+  virtual std::vector<Stage> later_stages() { return {}; }
   /// If this holds, reading stops, while_paused() runs alone, and reading goes on.
   [[nodiscard]] virtual bool wants_pause() const { return false; }
   virtual void while_paused() {}
 };
 
-/// A block is any stretch of bytes. Its body, the records that lie wholly within it, is cut in parallel.
-/// Its two ends are joined to their neighbours' in input order, which is also where lines are numbered, so
-/// the first fault in the input is the one reported.
+/// Blocks are read in parallel, framed to whole rows in order, and cut in parallel. Lines are numbered in
+/// order after that, so the first fault in the input is the one reported.
 class Scanner {
  public:
-  Scanner(Workspace& workspace, const LineDialect& dialect, const Options& options, RecordConsumer& consumer);
+  Scanner(Workspace& workspace, const LineDialect& dialect, const Options& options, const KeyRules& rules,
+          RowConsumer& consumer);
 
   InputStats scan(const Input& input, std::size_t index);
 
@@ -52,46 +49,43 @@ class Scanner {
     std::span<char> bytes;
     std::optional<std::uint64_t> reserved_at;
     std::uint64_t bytes_consumed = 0;
-    std::exception_ptr failure;
-    std::string_view body;
-    std::uint64_t body_lines = 0;
+    bool last = false;
+    WholeRows rows;
+    Bytes long_rows;
+    Bytes key_text;
+    std::uint64_t lines = 0;
     RowReport report;
+    /// What went wrong within its rows, and just after them.
+    std::exception_ptr fault_within;
+    std::exception_ptr fault_after;
   };
 
-  bool start_block(Block& block);
-  void cut_body(Block& block);
-  void commit_block(Block& block);
-
-  /// Appends to the unfinished record, and cuts the records that this completes.
-  /// `ends_record` says that the last byte ends one, even if it is a CR.
-  void join(std::string_view bytes, bool ends_record = false);
-  void cut_carried(std::string_view text);
-  /// Returns the first row if it is no header.
-  std::optional<std::string_view> drop_header(Records& records);
-  void account(std::string_view text, std::uint64_t lines, const RowReport& report,
-               bool maybe_header = false);
-  [[nodiscard]] std::string located(std::uint64_t line, std::string_view message) const;
-  [[noreturn]] void refuse_long_row() const;
+  bool start(Block& block);
+  void read(Block& block) const;
+  void frame(Block& block);
+  void cut(std::size_t slot);
+  void account(Block& block);
+  void release(Block& block) const;
+  /// Gives a fault its file and line. Offsets count from the start of `rows`, which is on line_.
+  void rethrow_located(const std::exception_ptr& fault, const WholeRows& rows) const;
 
   Workspace& workspace_;
   const LineDialect& dialect_;
   const Options& options_;
-  RecordConsumer& consumer_;
+  RowConsumer& consumer_;
   std::vector<Block> blocks_;
-  PerThread<RecordCutter> cutters_;
-  RecordCutter carry_cutter_;
-  std::string carry_;  // The text margin, then the unfinished record.
+  RowFramer framer_;
+  InputOpener opener_;
+  PerThread<LineReader> line_readers_;
+  PerThread<TableReader> table_readers_;
 
   // The input being read.
-  std::unique_ptr<ByteSource> source_;
-  std::size_t index_ = 0;
+  OpenedInput input_;
   InputStats stats_;
+  bool started_ = false;
   bool ended_ = false;
-  bool at_last_row_ = false;
-  bool declared_header_ = false;
+  bool framing_failed_ = false;
   std::uint64_t line_ = 1;
-  std::atomic<bool> past_header_ = false;
-  std::atomic<LoneCr> lone_cr_ = LoneCr::undecided;
 };
 
 }  // namespace bitsieve

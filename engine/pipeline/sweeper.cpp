@@ -70,7 +70,7 @@ void Sweeper::sweep_range(std::vector<Chunk>& chunks, std::uint64_t from, std::o
     sink.commit(slot);
     workspace_.monitor.tick();
   };
-  run_pipeline(slots_.size(), {.start = start, .work = work, .commit = commit});
+  run_pipeline(slots_.size(), start, {Stage::parallel(work), Stage::in_order(commit)});
   std::erase_if(chunks, [&](const Chunk& chunk) { return !before || chunk.shape.last < *before; });
 }
 

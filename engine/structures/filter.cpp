@@ -47,9 +47,11 @@ std::string_view name_of(KeyType type) noexcept {
   return "float";
 }
 
-Filter::Filter(KeyType type, const FilterShape& shape)
-    : type_(type), shape_(checked(shape)), bits_(shape.bits) {
+Filter::Filter(KeyType type, const FilterShape& shape, TextMatching matching)
+    : type_(type), matching_(matching), shape_(checked(shape)), bits_(shape.bits) {
   if (type > KeyType::floating) throw BadArgument("there is no such key type");
+  if (type != KeyType::text && matching != TextMatching{})
+    throw BadArgument("only text keys can be trimmed or folded");
   if (shape.bytes() >= huge_page_bytes) prefer_huge_pages(BitmapInternals::words(bits_), shape.bytes());
 }
 
@@ -76,7 +78,7 @@ FilterFill Filter::fill() const {
 }
 
 Filter& Filter::operator|=(const Filter& other) {
-  const std::string difference = FilterInternals::mismatch(*this, other.type_, other.shape_);
+  const std::string difference = FilterInternals::mismatch(*this, other.type_, other.matching_, other.shape_);
   if (!difference.empty()) throw BadArgument("the filters cannot be merged, as they differ in " + difference);
   FilterInternals::merge_words(*this, 0, other.bits_.words());
   FilterInternals::loosen_promise(*this, other.shape_.capacity, other.shape_.rate);
@@ -87,7 +89,8 @@ std::span<std::uint64_t> FilterInternals::words(Filter& filter) noexcept {
   return {BitmapInternals::words(filter.bits_), filter.bits_.words().size()};
 }
 
-std::string FilterInternals::mismatch(const Filter& filter, KeyType type, const FilterShape& shape) {
+std::string FilterInternals::mismatch(const Filter& filter, KeyType type, TextMatching matching,
+                                      const FilterShape& shape) {
   std::string differences;
   const auto compare = [&](std::string_view what, auto ours, auto theirs) {
     if (ours != theirs)
@@ -95,6 +98,8 @@ std::string FilterInternals::mismatch(const Filter& filter, KeyType type, const 
   };
   compare("kind", name_of(filter.shape_.kind), name_of(shape.kind));
   compare("key type", name_of(filter.type_), name_of(type));
+  compare("--trim", filter.matching_.trim, matching.trim);
+  compare("--ignore-case", filter.matching_.ignore_case, matching.ignore_case);
   compare("size in bits", filter.shape_.bits, shape.bits);
   compare("hashes", filter.shape_.hashes(), shape.hashes());
   return differences;

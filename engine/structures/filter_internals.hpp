@@ -23,7 +23,8 @@ class FilterInternals {
   [[nodiscard]] static bool remove(Filter& filter, Hashes hashes);
 
   /// How another filter differs in what a merge needs alike; empty if it does not.
-  static std::string mismatch(const Filter& filter, KeyType type, const FilterShape& shape);
+  static std::string mismatch(const Filter& filter, KeyType type, TextMatching matching,
+                              const FilterShape& shape);
   /// Merges in some of such a filter's words, from `offset` on.
   static void merge_words(Filter& filter, std::size_t offset, std::span<const std::uint64_t> other);
   /// Takes on this promise if its rate is the higher.

@@ -47,9 +47,10 @@ void test_slots(FilterKind kind, Reach reach, Hashes probes, const uint64_t* slo
 
 /// Calls visit(probe's hash, slot) for one key's probes while it returns true, with none of a batch's set-up.
 template <class Visit>
-bool probe_one(const FilterShape& shape, const detail::Keys& key, const Visit& visit) {
+bool probe_one(const Filter& filter, const detail::Keys& key, const Visit& visit) {
+  const FilterShape& shape = filter.shape();
   uint64_t hash = 0;
-  hash_keys(key, 0, 1, &hash);
+  hash_keys(key, filter.matching(), 0, 1, &hash);
   // The last answer is passed on without a branch, which could not be predicted.
   for (unsigned probe = 0;; ++probe) {
     const uint64_t own = probe == 0 ? hash : kernels::mixed(hash + (probe * golden_step));
@@ -193,14 +194,14 @@ bool FilterInternals::remove(Filter& filter, Hashes hashes) {
 }
 
 void Filter::insert_key(const detail::Keys& key) {
-  probe_one(shape_, key, [&](uint64_t hash, uint64_t slot) {
+  probe_one(*this, key, [&](uint64_t hash, uint64_t slot) {
     set_slots(shape_.kind, Reach::cache, {&hash, 1}, &slot, BitmapInternals::words(bits_));
     return true;
   });
 }
 
 bool Filter::test_key(const detail::Keys& key) const {
-  return probe_one(shape_, key, [&](uint64_t hash, uint64_t slot) {
+  return probe_one(*this, key, [&](uint64_t hash, uint64_t slot) {
     std::uint8_t hit = 0;
     test_slots(shape_.kind, Reach::cache, {&hash, 1}, &slot, bits_.words().data(), &hit);
     return hit != 0;
@@ -211,7 +212,7 @@ void Filter::insert_keys(const detail::Keys& keys) {
   if (stretches_for(bits_, keys.count) == 1) {
     alignas(64) Stride hashes;
     Prober(*this).for_each_stride(0, keys.count, [&](std::size_t from, std::size_t count) {
-      hash_keys(keys, from, count, hashes.data());
+      hash_keys(keys, matching_, from, count, hashes.data());
       FilterInternals::insert(*this, {hashes.data(), count});
     });
     return;
@@ -222,7 +223,7 @@ void Filter::insert_keys(const detail::Keys& keys) {
   for (std::size_t from = 0; from < keys.count; from += round_keys) {
     const std::size_t count = std::min(round_keys, keys.count - from);
     for_each_part(count, max_stride, [&](std::size_t begin, std::size_t end) {
-      hash_keys(keys, from + begin, end - begin, &hashes[begin]);
+      hash_keys(keys, matching_, from + begin, end - begin, &hashes[begin]);
     });
     FilterInternals::insert(*this, {hashes.data(), count});
   }
@@ -237,7 +238,7 @@ void Filter::test_keys(const detail::Keys& keys, std::span<std::uint8_t> hits) c
     Prober prober(*this);
     alignas(64) Stride hashes;
     prober.for_each_stride(begin, end, [&](std::size_t from, std::size_t count) {
-      hash_keys(keys, from, count, hashes.data());
+      hash_keys(keys, matching_, from, count, hashes.data());
       test_stride(prober, *this, {hashes.data(), count}, &hits[from]);
     });
   });
@@ -246,7 +247,7 @@ void Filter::test_keys(const detail::Keys& keys, std::span<std::uint8_t> hits) c
 void Filter::remove_keys(const detail::Keys& keys) {
   if (shape_.kind != FilterKind::counting) throw BadArgument("only a counting filter can remove keys");
   std::vector<uint64_t> hashes(keys.count);
-  hash_keys(keys, 0, keys.count, hashes.data());
+  hash_keys(keys, matching_, 0, keys.count, hashes.data());
   if (!FilterInternals::remove(*this, hashes)) throw BadArgument("a key to be removed is not in the filter");
 }
 

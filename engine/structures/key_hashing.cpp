@@ -11,6 +11,7 @@
 #include <string>
 #include <utility>
 
+#include "engine/structures/text_matching.hpp"
 #include "engine/support/active_kernels.hpp"
 #include "kernels/mixing.hpp"
 
@@ -66,11 +67,11 @@ constexpr std::array<std::uint8_t, 130> path_of_length = [] {
 /// Hashes text_at(i) for each i, path by path: in their own order, mispredicted branches on their lengths
 /// would take about as long as the hashing.
 template <class TextAt>
-void hash_by_path(std::size_t count, std::uint64_t* hashes, TextAt text_at) {
+void hash_by_path(std::size_t count, std::uint64_t* hashes, TextAt text_at, std::uint64_t seed = 0) {
   constexpr std::size_t step = 256;
   const auto hash = [&](std::size_t i) {
     const std::string_view text = text_at(i);
-    hashes[i] = XXH3_64bits(text.data(), text.size());
+    hashes[i] = XXH3_64bits_withSeed(text.data(), text.size(), seed);
   };
   if (count == 1) {
     hash(0);
@@ -90,9 +91,19 @@ void hash_by_path(std::size_t count, std::uint64_t* hashes, TextAt text_at) {
 }
 
 template <class Text>
-void hash_strings(const char* keys, std::size_t count, std::uint64_t* hashes) {
-  hash_by_path(count, hashes,
-               [=](std::size_t i) { return std::string_view(reinterpret_cast<const Text*>(keys)[i]); });
+void hash_strings(const char* keys, TextMatching matching, std::size_t count, std::uint64_t* hashes) {
+  const auto text_at = [=](std::size_t i) {
+    const std::string_view text = reinterpret_cast<const Text*>(keys)[i];
+    return matching.trim ? trimmed(text) : text;
+  };
+  if (!matching.ignore_case) {
+    hash_by_path(count, hashes, text_at);
+    return;
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::string key = folded(text_at(i));
+    hashes[i] = XXH3_64bits(key.data(), key.size());
+  }
 }
 
 }  // namespace
@@ -105,13 +116,17 @@ void hash_integers(const std::uint64_t* bits, std::size_t count, std::uint64_t* 
   }
 }
 
-void hash_texts(const kernels::Spans& texts, std::uint64_t* hashes) {
-  hash_by_path(texts.count, hashes, [=](std::size_t i) {
+void hash_texts(const kernels::Spans& texts, std::uint64_t* hashes) { hash_for_table(texts, 0, hashes); }
+
+void hash_for_table(const kernels::Spans& texts, std::uint64_t seed, std::uint64_t* hashes) {
+  const auto text_at = [=](std::size_t i) {
     return std::string_view(texts.text + texts.begins[i], texts.ends[i] - texts.begins[i]);
-  });
+  };
+  hash_by_path(texts.count, hashes, text_at, seed);
 }
 
-void hash_keys(const detail::Keys& keys, std::size_t from, std::size_t count, std::uint64_t* hashes) {
+void hash_keys(const detail::Keys& keys, TextMatching matching, std::size_t from, std::size_t count,
+               std::uint64_t* hashes) {
   using detail::KeyForm;
   const char* const first = static_cast<const char*>(keys.data) + (from * keys.width);
   switch (keys.form) {
@@ -122,8 +137,8 @@ void hash_keys(const detail::Keys& keys, std::size_t from, std::size_t count, st
     case KeyForm::floating:
       (keys.width == sizeof(float) ? hash_numbers<float> : hash_numbers<double>)(first, count, hashes);
       break;
-    case KeyForm::string_view: hash_strings<std::string_view>(first, count, hashes); break;
-    case KeyForm::string: hash_strings<std::string>(first, count, hashes); break;
+    case KeyForm::string_view: hash_strings<std::string_view>(first, matching, count, hashes); break;
+    case KeyForm::string: hash_strings<std::string>(first, matching, count, hashes); break;
   }
 }
 

@@ -29,6 +29,14 @@ void unmap_pages(void* start, std::size_t bytes) noexcept {
   if (start != nullptr && bytes != 0) munmap(start, bytes);
 }
 
+void* remap_pages(void* start, std::size_t bytes, std::size_t new_bytes) {
+  if (start == nullptr) return map_pages(new_bytes);
+  void* const moved = mremap(start, bytes, new_bytes, MREMAP_MAYMOVE);
+  if (moved == MAP_FAILED) throw std::bad_alloc();
+  if (bytes < huge_page_bytes && new_bytes >= huge_page_bytes) madvise(moved, new_bytes, MADV_NOHUGEPAGE);
+  return moved;
+}
+
 void prefer_huge_pages(void* start, std::size_t bytes) noexcept { madvise(start, bytes, MADV_HUGEPAGE); }
 
 void convert_to_huge_pages(void* start, std::size_t bytes) noexcept {

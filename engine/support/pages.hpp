@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 namespace bitsieve {
@@ -12,6 +13,8 @@ inline constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
 /// Aligned to a huge page if it is at least that large. Throws std::bad_alloc.
 void* map_pages(std::size_t bytes);
 void unmap_pages(void* start, std::size_t bytes) noexcept;
+/// Grows a mapping, or makes one if `start` is null. Its contents move without being copied.
+void* remap_pages(void* start, std::size_t bytes, std::size_t new_bytes);
 
 /// Asks for huge pages. They make first touches and random access cheaper, but one write costs 2 MiB.
 void prefer_huge_pages(void* start, std::size_t bytes) noexcept;

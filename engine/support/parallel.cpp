@@ -35,41 +35,36 @@ void parallel_ranges(std::size_t count, const std::function<void(std::size_t, st
   });
 }
 
-void run_pipeline(std::size_t slots, const Stages& stages) {
+void run_pipeline(std::size_t slots, const std::function<bool(std::size_t)>& start,
+                  const std::vector<Stage>& stages) {
   // Last freed, first reused: a thread then mostly gets back the slot that is still in its cache.
   std::vector<std::size_t> free_slots(slots);
   std::iota(free_slots.rbegin(), free_slots.rend(), 0);
   tbb::spin_mutex mutex;
 
-  const auto start = [&](tbb::flow_control& flow) {
-    std::unique_lock lock(mutex);
-    const std::size_t slot = free_slots.back();
-    free_slots.pop_back();
-    lock.unlock();
-    if (!stages.start(slot)) flow.stop();
-    return slot;
-  };
-  const auto work = [&](std::size_t slot) {
-    stages.work(slot);
-    return slot;
-  };
-  const auto commit = [&](std::size_t slot) {
-    stages.commit(slot);
+  using tbb::filter_mode;
+  auto chain =
+      tbb::make_filter<void, std::size_t>(filter_mode::serial_in_order, [&](tbb::flow_control& flow) {
+        std::unique_lock lock(mutex);
+        const std::size_t slot = free_slots.back();
+        free_slots.pop_back();
+        lock.unlock();
+        if (!start(slot)) flow.stop();
+        return slot;
+      });
+  for (const Stage& stage : stages) {
+    const filter_mode mode = stage.ordered ? filter_mode::serial_in_order : filter_mode::parallel;
+    chain = chain & tbb::make_filter<std::size_t, std::size_t>(mode, [&stage](std::size_t slot) {
+              stage.step(slot);
+              return slot;
+            });
+  }
+  const auto free = tbb::make_filter<std::size_t, void>(filter_mode::parallel, [&](std::size_t slot) {
     const std::scoped_lock lock(mutex);
     free_slots.push_back(slot);
-    return slot;
-  };
-
-  using tbb::filter_mode;
+  });
   tbb::task_group_context context(tbb::task_group_context::isolated);
-  tbb::parallel_pipeline(
-      slots,
-      tbb::make_filter<void, std::size_t>(filter_mode::serial_in_order, start) &
-          tbb::make_filter<std::size_t, std::size_t>(filter_mode::parallel, work) &
-          tbb::make_filter<std::size_t, std::size_t>(filter_mode::serial_in_order, commit) &
-          tbb::make_filter<std::size_t, void>(filter_mode::parallel,
-                                              [&](std::size_t) { stages.after_commit(); }),
-      context);
+  tbb::parallel_pipeline(slots, chain & free, context);
 }
 
 }  // namespace bitsieve

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <vector>
 
 namespace bitsieve {
 
@@ -17,18 +18,20 @@ std::size_t thread_index();
 /// Calls body(begin, end) over parts of [0, count). While waiting, the caller takes on no other work.
 void parallel_ranges(std::size_t count, const std::function<void(std::size_t, std::size_t)>& body);
 
-/// The stages that each item of a pipeline goes through. An item lives in a numbered slot until committed.
-struct Stages {
-  /// One at a time: starts the next item, or returns false.
-  std::function<bool(std::size_t slot)> start;
-  /// In parallel.
-  std::function<void(std::size_t slot)> work;
-  /// One at a time, in the order of starting.
-  std::function<void(std::size_t slot)> commit;
-  /// In parallel, after each commit: for long work that should not hold up the order.
-  std::function<void()> after_commit = [] {};
+/// A step that each item of a pipeline goes through. An item lives in a numbered slot.
+struct Stage {
+  using Step = std::function<void(std::size_t slot)>;
+
+  static Stage parallel(Step step) { return {.ordered = false, .step = std::move(step)}; }
+  /// One item at a time, in the order of starting.
+  static Stage in_order(Step step) { return {.ordered = true, .step = std::move(step)}; }
+
+  bool ordered;
+  Step step;
 };
 
-void run_pipeline(std::size_t slots, const Stages& stages);
+/// Calls start(slot), one call at a time, until it returns false, and takes each item through the stages.
+void run_pipeline(std::size_t slots, const std::function<bool(std::size_t slot)>& start,
+                  const std::vector<Stage>& stages);
 
 }  // namespace bitsieve

@@ -1,4 +1,4 @@
-// Kernels that find where records begin and end.
+// Kernels that find where records and cells begin and end.
 #pragma once
 
 #include "kernels/lanes/native.hpp"
@@ -27,6 +27,18 @@ inline FoundEnds find_ends(const char* text, uint32_t from, uint32_t to, EndByte
 
 inline void follow_ends(const uint32_t* __restrict ends, size_t n, uint32_t* __restrict begins) {
   for (size_t i = 0; i < n; ++i) begins[i] = ends[i] + 1;
+}
+
+inline void mark_bytes(const char* text, size_t n, ByteSet set, uint64_t* marks) {
+  const auto mark = [=](const char* here) {
+    return Native::match(here, set.bytes[0]) | Native::match(here, set.bytes[1]) |
+           Native::match(here, set.bytes[2]) | Native::match(here, set.bytes[3]);
+  };
+  for (; n >= 64; n -= 64, text += 64) *marks++ = mark(text);
+  if (n == 0) return;
+  char last[64] = {};
+  __builtin_memcpy(last, text, n);
+  *marks = mark(last) & ((uint64_t{1} << n) - 1);
 }
 
 }  // namespace

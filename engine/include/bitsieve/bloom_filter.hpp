@@ -49,8 +49,8 @@ class BasicBloomFilter : public Filter {
   using Argument = std::conditional_t<TextKey<Key>, std::string_view, Key>;
 
   /// Empty, as in `BloomFilter<int> filter({.capacity = 1'000'000, .rate = 0.01})`.
-  explicit BasicBloomFilter(const FilterSize& size)
-      : Filter(detail::key_type_of<Key>(), plan_filter(Kind, size)) {}
+  explicit BasicBloomFilter(const FilterSize& size, TextMatching matching = {})
+      : Filter(detail::key_type_of<Key>(), plan_filter(Kind, size), matching) {}
 
   /// Also throws BadInput if the file holds another kind or key type.
   [[nodiscard]] static BasicBloomFilter load(const Input& input) {

@@ -41,7 +41,7 @@ struct Keys {
 class Filter {
  public:
   /// Empty. Throws BadArgument if plan_filter() could not have given the shape.
-  Filter(KeyType type, const FilterShape& shape);
+  Filter(KeyType type, const FilterShape& shape, TextMatching matching = {});
 
   /// Throws DamagedFile unless the input is a whole filter file with right checksums.
   [[nodiscard]] static Filter load(const Input& input);
@@ -51,6 +51,8 @@ class Filter {
   void save(const std::filesystem::path& path) const { save(Output::file(path)); }
 
   [[nodiscard]] KeyType key_type() const noexcept { return type_; }
+  /// Applied to every text key that is inserted or looked up.
+  [[nodiscard]] TextMatching matching() const noexcept { return matching_; }
   [[nodiscard]] const FilterShape& shape() const noexcept { return shape_; }
 
   // These are linear in the filter's size.
@@ -58,8 +60,8 @@ class Filter {
   [[nodiscard]] FilterFill fill() const;
   [[nodiscard]] std::uint64_t estimated_keys() const { return fill().estimated_keys; }
   [[nodiscard]] double present_rate() const { return fill().present_rate; }
-  /// Adds the keys of a filter with the same kind, key type, bits and probes; else throws BadArgument.
-  /// Of two different promises, the one with the higher rate stands.
+  /// Adds the keys of a filter with the same kind, key type, matching, bits and probes; else throws
+  /// BadArgument. Of two different promises, the one with the higher rate stands.
   Filter& operator|=(const Filter& other);
   [[nodiscard]] bool operator==(const Filter& other) const noexcept = default;
 
@@ -76,6 +78,7 @@ class Filter {
   friend class FilterInternals;
 
   KeyType type_;
+  TextMatching matching_;
   FilterShape shape_;
   Bitmap bits_;
 };

@@ -1,8 +1,8 @@
 /// Bloom filters over files: one call for each of the command's `bloom` commands.
 ///
-/// They read inputs, take Options and fail as the jobs of jobs.hpp do. A filter records its key type, so
-/// Options::type matters only to build_filter(), where it defaults to text; elsewhere it must agree. A filter
-/// that does not fit in the memory cap, or would be left overfull, throws LimitExceeded.
+/// They read inputs, take Options and fail as the jobs of jobs.hpp do. A filter records Options::type, trim
+/// and ignore_case as build_filter() got them. Later jobs apply those, and refuse others. A filter that does
+/// not fit in the memory cap, or would be left overfull, throws LimitExceeded.
 #pragma once
 
 #include <optional>
@@ -30,8 +30,8 @@ enum class Verdict : std::uint8_t { maybe_present, surely_absent };
 Stats build_filter(const std::vector<Input>& inputs, const Output& output, const FilterRecipe& recipe,
                    const Options& options = {});
 
-/// Writes the rows that get this verdict, in input order and with their own bytes, after the first input's
-/// header if it has one. Rows that have arrived on a pipe are answered at once.
+/// Delivers the rows that get this verdict as keep() does. A row without a key is surely absent. Rows that
+/// have arrived on a pipe are answered at once.
 Stats check_filter(const Input& filter, const std::vector<Input>& rows, const Output& output, Verdict wanted,
                    const Options& options = {});
 

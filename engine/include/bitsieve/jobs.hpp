@@ -1,8 +1,9 @@
-/// Exact questions about the keys in files of any size: one call for each of the command's key commands.
+/// Exact questions about the keys in files of any size: one call for each of the command's key and row
+/// commands.
 ///
-/// A job reads each input once, in order, and delivers each key of its answer once, ascending. The answer is
-/// the same at any thread count, memory cap and instruction set. Jobs share nothing, so several may run at
-/// once. They throw the exceptions of error.hpp, and then leave an output file as it was.
+/// A job reads each input once, one after another. Its answer is the same at any thread count, memory cap and
+/// instruction set. Jobs share nothing, so several may run at once. They throw the exceptions of error.hpp,
+/// and then leave an output file as it was.
 #pragma once
 
 #include <cstdint>
@@ -37,8 +38,10 @@ struct Progress {
 struct InputStats {
   std::string name;
   std::uint64_t bytes = 0;
-  /// Not counting blank lines, comments and the header.
+  /// Not counting blank lines, comments, titles and the header.
   std::uint64_t rows = 0;
+  /// Of those, a table's rows whose key cells are empty or missing.
+  std::uint64_t without_key = 0;
   /// Of those, the invalid ones that skip_invalid left out.
   std::uint64_t skipped = 0;
   /// The error that the first of them would have been.
@@ -48,8 +51,11 @@ struct InputStats {
 };
 
 struct Options {
-  /// What a key is. The jobs of this header need integer or ipv4.
+  /// What a key is. Default: text.
   std::optional<KeyType> type{};
+  /// For text keys, as TextMatching describes them. Keys are delivered trimmed and folded, rows as they are.
+  bool trim = false;
+  bool ignore_case = false;
 
   /// Lines that begin with this are skipped.
   std::string comment{};
@@ -59,12 +65,14 @@ struct Options {
   bool nul_ended = false;
   /// Only LF ends a line, and every other byte is key: no CRLF, BOM or blank lines.
   bool raw = false;
-  /// Rows that are not of the key type are left out and counted, rather than thrown as BadInput.
+  /// Whether a table's cells are quoted as in RFC 4180. Default: yes, but between TABs only within a line.
+  std::optional<bool> quotes{};
+  /// Invalid rows are left out and counted, rather than thrown as BadInput.
   bool skip_invalid = false;
 
   /// occurs() and count() count the inputs that hold a key, not its rows.
   bool per_file = false;
-  /// count() delivers only this many keys, the most frequent first and ties ascending.
+  /// count() delivers only this many keys, the most frequent first and ties in the usual order.
   std::optional<std::uint64_t> top{};
   static constexpr std::uint64_t top_all = ~std::uint64_t{0};
   /// Writes the number of results in place of the results; for compare(), a line for each side.
@@ -116,17 +124,32 @@ struct Times {
   std::uint64_t most = unbounded;
 };
 
+// These deliver each key once: numbers ascending, and text in the order of first appearance.
+
 /// The keys in every input, of two or more.
-Stats intersect(const std::vector<Input>& inputs, const Output& output, const Options& options);
+Stats intersect(const std::vector<Input>& inputs, const Output& output, const Options& options = {});
 /// The keys in any input.
-Stats unite(const std::vector<Input>& inputs, const Output& output, const Options& options);
+Stats unite(const std::vector<Input>& inputs, const Output& output, const Options& options = {});
 /// The keys of the first input that are in none of the others, of which there is at least one.
-Stats diff(const std::vector<Input>& inputs, const Output& output, const Options& options);
+Stats diff(const std::vector<Input>& inputs, const Output& output, const Options& options = {});
 /// The keys that occur so many times over all inputs.
-Stats occurs(Times times, const std::vector<Input>& inputs, const Output& output, const Options& options);
+Stats occurs(Times times, const std::vector<Input>& inputs, const Output& output,
+             const Options& options = {});
 /// Every key with its number of occurrences; as text, "COUNT<TAB>KEY".
-Stats count(const std::vector<Input>& inputs, const Output& output, const Options& options);
+Stats count(const std::vector<Input>& inputs, const Output& output, const Options& options = {});
 /// Every key with its side; as text, "<", ">" or "=", a TAB and the key.
-Stats compare(const Input& left, const Input& right, const Output& output, const Options& options);
+Stats compare(const Input& left, const Input& right, const Output& output, const Options& options = {});
+
+// These deliver whole rows in input order, as they are read while the keys fit in memory. As text, each has
+// its own bytes and line end, after the first input's header. A callback gets no header.
+
+/// The first row of each key, and every row without a key.
+Stats dedup(const std::vector<Input>& inputs, const Output& output, const Options& options = {});
+/// The rows whose key is in any of the lists, which are read first.
+Stats keep(const Input& rows, const std::vector<Input>& lists, const Output& output,
+           const Options& options = {});
+/// The other rows.
+Stats drop(const Input& rows, const std::vector<Input>& lists, const Output& output,
+           const Options& options = {});
 
 }  // namespace bitsieve

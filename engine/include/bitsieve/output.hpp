@@ -16,7 +16,7 @@ namespace bitsieve {
 /// Which of compare's two inputs hold a key.
 enum class Side : std::uint8_t { none, left, right, both };
 
-/// One key of a job's answer.
+/// One key or row of a job's answer.
 struct Result {
   /// The integer, or the address with its first part in the top byte of the low 32 bits.
   std::uint64_t value = 0;
@@ -26,6 +26,9 @@ struct Result {
   Side side = Side::none;
   /// From count(); otherwise 0.
   std::uint64_t count = 0;
+  /// A text key; or from dedup(), keep() and drop(), whatever the key type, the row without its line end.
+  /// Valid during the callback.
+  std::string_view text{};
 
   friend bool operator==(const Result&, const Result&) = default;
 };
@@ -38,7 +41,8 @@ struct Output {
   using Callback = std::function<void(std::span<const Result>)>;
 
   /// Lines of text. The file appears whole or stays as it was, so it may also be an input. An existing
-  /// file keeps its mode, a symbolic link is followed, and a device or FIFO is written in place.
+  /// file keeps its mode, a symbolic link is followed, and a device or FIFO is written in place. A name that
+  /// ends in .gz, .zst, .xz or .bz2 is compressed.
   static Output file(const std::filesystem::path& path) { return {.target = path, .name = path.string()}; }
   /// Lines of text, written to an open descriptor that is left open.
   static Output descriptor(int number, std::string name = "(descriptor)") {
@@ -68,7 +72,7 @@ class Writer {
   /// Without commit(), a file stays as it was.
   ~Writer();
 
-  /// Not buffered.
+  /// Not buffered, unless the output is compressed.
   void write(std::string_view bytes);
   /// Puts a file in place, flushed to disk. Call it once, last.
   void commit();

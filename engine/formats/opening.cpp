@@ -1,0 +1,59 @@
+#include "engine/formats/opening.hpp"
+
+#include <algorithm>
+
+#include "engine/structures/text_matching.hpp"
+
+namespace bitsieve {
+
+bool is_table(const Input& input, const Options& options) {
+  return !input.fields.empty() || (input.csv && !options.raw && !options.record_end);
+}
+
+std::size_t filler_bytes(const WholeRows& rows, RecordCutter& cutter, const LineDialect& lines) {
+  for (cutter.start(rows); !cutter.done();) {
+    const Records records = cutter.next();
+    for (std::size_t i = 0; i < records.count; ++i) {
+      if (!lines.is_blank(record_at(records, i))) return records.begins[i];
+    }
+  }
+  return rows.text.size();
+}
+
+Opening read_line_opening(const FirstRows& first, RecordCutter& cutter) {
+  cutter.start(first.rows);
+  Records records = cutter.next();
+  while (records.count == 0) records = cutter.next();
+  const std::string_view row = record_at(records, 0);
+  if (row.size() > max_row_bytes) throw long_row_fault(0);
+  const bool guessed = !first.input.header && first.type != KeyType::text && is_number_header(row);
+  if (!first.input.header && !guessed) return {.wordy_row_bytes = wordy_bytes(row)};
+  return {.bytes = row.size() + (first.rows.text.substr(row.size()).starts_with("\r\n") ? 2 : 1),
+          .head = {row},
+          .header_guessed = guessed};
+}
+
+std::string plain_name(std::string_view name) { return folded(trimmed(name)); }
+
+std::size_t wordy_bytes(std::string_view row) {
+  return std::ranges::any_of(row, [](unsigned char byte) { return byte >= 'A'; }) ? row.size() : 0;
+}
+
+std::string header_identity(const Opening& opening, const LineDialect& lines) {
+  const std::string_view header = opening.head.back();
+  if (!opening.table) return plain_name(header);
+  const TableDialect& dialect = opening.table->dialect;
+  const std::string line = std::string(header) + lines.line_end();
+  CellSplitter splitter(lines);
+  splitter.start({.text = line, .lone_cr = LoneCr::is_text}, dialect);
+  std::string identity;
+  Bytes spare;
+  splitter.split(0, [&](std::size_t column, const Cell& cell) {
+    if (column > 0) identity += {'\0', dialect.delimiter.value_or('\0')};
+    identity += plain_name(splitter.value_of(cell, spare));
+    return true;
+  });
+  return identity;
+}
+
+}  // namespace bitsieve

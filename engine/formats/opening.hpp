@@ -1,0 +1,63 @@
+// What an input's first rows say: its header, and for a table its dialect and key columns.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/formats/cell_splitter.hpp"
+#include "engine/formats/record_cutter.hpp"
+#include "engine/formats/row_report.hpp"
+
+namespace bitsieve {
+
+/// Its views point into the text that it was read from.
+struct Opening {
+  /// The titles and the header, which no reading of keys sees, end here.
+  std::size_t bytes = 0;
+  /// Those rows, without their line ends. The last is the header.
+  std::vector<std::string_view> head{};
+  /// Only the lack of a digit says that it is one.
+  bool header_guessed = false;
+  /// The length of a first row that is taken for a key, but has letters.
+  std::size_t wordy_row_bytes = 0;
+  std::optional<TableLayout> table{};
+  /// If its keys are whole CSV rows of several cells, how many; else 0.
+  std::size_t whole_row_cells = 0;
+};
+
+/// The first lines of an input, from its first row on.
+struct FirstRows {
+  WholeRows rows;
+  /// No more will come.
+  bool complete;
+  const Input& input;
+  KeyType type;
+};
+
+/// Whether an input has rows of cells.
+bool is_table(const Input& input, const Options& options);
+
+/// The length of the blank lines and comments that the text begins with.
+std::size_t filler_bytes(const WholeRows& rows, RecordCutter& cutter, const LineDialect& lines);
+
+/// For an input of plain lines.
+Opening read_line_opening(const FirstRows& first, RecordCutter& cutter);
+/// Nullopt until there are rows enough to tell. Throws TextFault.
+std::optional<Opening> read_table_opening(const FirstRows& first, const LineDialect& lines,
+                                          std::optional<bool> quotes);
+
+/// A header in a form that is the same for headers that name the same columns with the same delimiter.
+std::string header_identity(const Opening& opening, const LineDialect& lines);
+
+/// Whether the first key of an input of numbers names its column.
+inline bool is_number_header(std::string_view key) {
+  return key.find_first_not_of(" \t") != std::string_view::npos &&
+         key.find_first_of("0123456789") == std::string_view::npos;
+}
+
+/// A column's name, trimmed and folded.
+std::string plain_name(std::string_view name);
+std::size_t wordy_bytes(std::string_view row);
+
+}  // namespace bitsieve

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/formats/cell_splitter.hpp"
+#include "engine/formats/row_report.hpp"
+#include "engine/formats/rows.hpp"
+
+namespace bitsieve {
+
+/// Checks a table's rows and finds their keys, a piece at a time. For one thread at a time.
+class TableReader {
+ public:
+  TableReader(const LineDialect& lines, const KeyRules& rules)
+      : lines_(lines), rules_(rules), splitter_(lines) {}
+
+  /// Text keys are appended to `key_text`.
+  void start(const WholeRows& rows, const TableLayout& layout, Bytes& key_text);
+  [[nodiscard]] bool done() const { return at_ == splitter_.text().size(); }
+  /// Valid until the next call. Throws TextFault, but only once the rows before it have been given.
+  Rows next(RowReport& report);
+  [[nodiscard]] std::uint64_t lines() const { return lines_.count_lines(splitter_.text(), lone_cr_); }
+
+ private:
+  /// Nothing after such a row can be trusted to begin where it seems to.
+  [[nodiscard]] bool is_fatal(const SplitRow& row) const;
+  /// `filled_columns` is one past the last column with text.
+  void take(const SplitRow& row, std::size_t filled_columns, RowReport& report);
+  [[nodiscard]] Cell key_cell(const SplitRow& row, std::size_t field) const;
+  void append_value(const Cell& cell);
+  void append_joined(const SplitRow& row);
+  void append_quoted_where_needed(const SplitRow& row);
+
+  const LineDialect& lines_;
+  KeyRules rules_;
+  CellSplitter splitter_;
+  RowList list_;
+  const TableLayout* layout_ = nullptr;
+  LoneCr lone_cr_ = LoneCr::undecided;
+  Bytes* key_text_ = nullptr;
+  Bytes spare_;
+  /// A row's cells up to the last key column, and one place that all later ones share.
+  std::vector<Cell> cells_;
+  std::uint32_t at_ = 0;
+};
+
+/// Writes `text` in quotes, as RFC 4180 has it.
+void append_quoted(std::string_view text, Bytes& out);
+
+}  // namespace bitsieve

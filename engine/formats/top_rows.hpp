@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/formats/opening.hpp"
+
+namespace bitsieve {
+
+/// What one of a table's first rows looks like under some delimiter.
+struct TopRow : SplitRow {
+  std::size_t filled = 0;
+  /// A space follows each delimiter.
+  bool spaced = false;
+  /// For each field its column, from 0, or SIZE_MAX if it is a name that this row lacks.
+  std::vector<std::size_t> key_columns{};
+  /// A field whose name stands in it twice.
+  std::optional<std::size_t> twice{};
+  /// The cell of the first field.
+  Cell key{};
+};
+
+/// Goes through a table's first rows under one delimiter, leaving out those whose cells are all empty.
+class TopRows {
+ public:
+  static constexpr std::size_t most = 20;
+
+  TopRows(const FirstRows& first, const LineDialect& lines, std::optional<char> delimiter,
+          std::optional<bool> quotes);
+
+  /// Nullopt after the last that can be seen.
+  std::optional<TopRow> next();
+  /// Whether more of the input would have shown more.
+  [[nodiscard]] bool starved() const { return starved_; }
+
+  [[nodiscard]] TableDialect dialect(const TopRow& row) const;
+  [[nodiscard]] const CellSplitter& splitter() const { return splitter_; }
+  /// A row's cells for a message, as in "'id', 'name'".
+  std::string list_cells(const TopRow& row);
+
+ private:
+  TopRow survey(bool spaced);
+
+  const FirstRows& first_;
+  TableDialect dialect_;
+  CellSplitter splitter_;
+  std::vector<std::optional<std::string>> names_;
+  Bytes spare_;
+  std::uint32_t at_ = 0;
+  std::size_t seen_ = 0;
+  bool starved_ = false;
+};
+
+}  // namespace bitsieve

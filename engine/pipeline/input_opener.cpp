@@ -1,0 +1,101 @@
+#include "engine/pipeline/input_opener.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace bitsieve {
+
+std::string located(std::string_view name, std::uint64_t line, std::string_view message) {
+  return fmt::format("{}:{}: {}", printable(name), line, message);
+}
+
+void locating_faults(std::string_view name, const LineDialect& dialect, const std::uint64_t& line,
+                     const WholeRows& rows, const std::function<void()>& body) {
+  try {
+    body();
+  } catch (const StreamFault& fault) {
+    throw BadInput(located(name, line + dialect.count_lines(rows.text, rows.lone_cr), fault.what()));
+  } catch (const TextFault& fault) {
+    const std::string_view before = rows.text.substr(0, fault.offset());
+    throw BadInput(located(name, line + dialect.count_lines(before, rows.lone_cr), fault.what()));
+  }
+}
+
+bool InputOpener::read_more(ByteSource& source, RowFramer& framer) {
+  std::array<char, 4096> bytes{};
+  // Growing by half keeps the cost of all the looks linear. An idle pipe gets a look anyway.
+  const std::size_t held = framer.bytes_held();
+  const std::size_t wanted = std::min(held + (held / 2), max_row_bytes + 2);
+  for (;;) {
+    workspace_.monitor.tick();
+    const std::optional<std::size_t> count =
+        source.read(std::span(bytes).first(std::min(bytes.size(), workspace_.budget.block_bytes)));
+    if (!count) return false;
+    framer.hold({bytes.data(), *count});
+    if (framer.bytes_held() > (count == 0 ? held : wanted)) return true;
+  }
+}
+
+OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
+  OpenedInput opened{.name = input.name, .bytes = nullptr, .opening = {}};
+  WholeRows rows;
+  std::optional<Opening> opening;
+  framer.begin_input();
+  locating_faults(input.name, dialect_, opened.line, rows, [&] {
+    TextSource source =
+        open_text(input, dialect_.raw(),
+                  {.waiting = [this] { workspace_.monitor.tick(); },
+                   .window = std::bind_front(check_window, std::cref(workspace_.budget), input.name)});
+    opened.bytes = std::move(source.bytes);
+    opened.had_utf8_bom = source.had_utf8_bom;
+    for (bool more = true; more && !opening;) {
+      rows = {};
+      more = read_more(*opened.bytes, framer);
+      if (!more) framer.end_input();
+      rows = framer.lines_held();
+      const std::size_t filler = filler_bytes(rows, cutter_, dialect_);
+      opened.line += dialect_.count_lines(rows.text.substr(0, filler), rows.lone_cr);
+      framer.drop(filler);
+      rows = framer.lines_held();
+      if (rows.text.empty()) {
+        framer.check_length();
+        continue;
+      }
+      const FirstRows first{.rows = rows,
+                            .complete = !more || framer.bytes_held() > max_row_bytes + 1,
+                            .input = input,
+                            .type = type_};
+      opening = is_table(input, options_) ? read_table_opening(first, dialect_, options_.quotes)
+                                          : read_line_opening(first, cutter_);
+    }
+  });
+  if (!opening) return opened;
+  opened.opening = std::move(*opening);
+  opened.line += dialect_.count_lines(rows.text.substr(0, opened.opening.bytes), rows.lone_cr);
+  if (opened.opening.table) framer.set_table(opened.opening.table->dialect);
+  opened.empty = !opened.opening.table && is_table(input, options_);
+  if (!opened.empty) check_shape(opened);
+  return opened;
+}
+
+void InputOpener::check_shape(const OpenedInput& opened) {
+  const Opening& opening = opened.opening;
+  const Shape shape{.name = std::string(opened.name),
+                    .whole_row_cells = opening.whole_row_cells,
+                    .delimiter = opening.whole_row_cells > 0 && opening.table
+                                     ? opening.table->dialect.delimiter
+                                     : std::nullopt};
+  if (!first_shape_) first_shape_ = shape;
+  const Shape& first = *first_shape_;
+  if (shape.whole_row_cells == first.whole_row_cells && shape.delimiter == first.delimiter) return;
+  const auto [wide, other] =
+      shape.whole_row_cells > first.whole_row_cells ? std::pair(shape, first) : std::pair(first, shape);
+  throw BadInput(
+      fmt::format("{} has {} columns and no field is named, so its keys are whole rows, which {} does not "
+                  "have in that shape; name "
+                  "the key's column with --field, --left-field or --right-field",
+                  printable(wide.name), wide.whole_row_cells, printable(other.name)));
+}
+
+}  // namespace bitsieve

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "engine/formats/opening.hpp"
+#include "engine/formats/row_framer.hpp"
+#include "engine/formats/text_source.hpp"
+#include "engine/pipeline/workspace.hpp"
+
+namespace bitsieve {
+
+/// An input that has been read as far as its first row of keys.
+struct OpenedInput {
+  std::string_view name;
+  std::unique_ptr<ByteSource> bytes;
+  bool had_utf8_bom = false;
+  /// It has no row, not even a header.
+  bool empty = true;
+  /// Of the bytes that the framer holds.
+  Opening opening;
+  /// The line on which the rest begins.
+  std::uint64_t line = 1;
+};
+
+/// Opens a job's inputs one after another, and sees that their keys can be compared.
+class InputOpener {
+ public:
+  InputOpener(Workspace& workspace, const LineDialect& dialect, const Options& options, KeyType type)
+      : workspace_(workspace), dialect_(dialect), options_(options), type_(type), cutter_(dialect) {}
+
+  /// Leaves what it has read with the framer, the opening included.
+  OpenedInput open(const Input& input, RowFramer& framer);
+
+ private:
+  struct Shape {
+    std::string name;
+    std::size_t whole_row_cells;
+    std::optional<char> delimiter;
+  };
+
+  /// Reads on, by enough to be worth another look. False at the end.
+  bool read_more(ByteSource& source, RowFramer& framer);
+  void check_shape(const OpenedInput& opened);
+
+  Workspace& workspace_;
+  const LineDialect& dialect_;
+  const Options& options_;
+  KeyType type_;
+  RecordCutter cutter_;
+  std::optional<Shape> first_shape_;
+};
+
+/// "name:line: message".
+std::string located(std::string_view name, std::uint64_t line, std::string_view message);
+
+/// Makes a BadInput of a StreamFault or TextFault from `body`, for rows that begin on `line`. Both are read
+/// only then.
+void locating_faults(std::string_view name, const LineDialect& dialect, const std::uint64_t& line,
+                     const WholeRows& rows, const std::function<void()>& body);
+
+}  // namespace bitsieve

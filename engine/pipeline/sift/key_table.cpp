@@ -1,0 +1,124 @@
+#include "engine/pipeline/sift/key_table.hpp"
+
+#include <algorithm>
+
+namespace bitsieve {
+namespace {
+
+constexpr std::uint64_t first_buckets = 16;
+/// Of seven. Past that, one lookup in five would go on to a line that was not prefetched.
+constexpr std::uint64_t keys_in(std::uint64_t buckets) { return buckets * 9 / 2; }
+
+constexpr std::uint64_t each_slot = 0x0001010101010101;
+
+std::uint64_t mark_of(std::uint64_t hash) { return ((hash >> 16) & 0x7F) | 0x80; }
+std::uint32_t tag_of(std::uint64_t hash) { return static_cast<std::uint32_t>(hash >> 32); }
+std::size_t first_slot(std::uint64_t candidates) {
+  return static_cast<std::size_t>(std::countr_zero(candidates)) / 8;
+}
+
+}  // namespace
+
+inline std::uint64_t KeyTable::Bucket::candidates(std::uint64_t mark) const {
+  const std::uint64_t differences = marks ^ (mark * each_slot);
+  return (differences - each_slot) & ~differences & (0x80 * each_slot);
+}
+
+inline void KeyTable::Bucket::add(std::uint64_t mark, std::uint32_t tag, KeyArena::Place place) {
+  const std::size_t slot = size();
+  tags[slot] = tag;
+  places[slot] = place;
+  marks += (mark << (8 * slot)) + (std::uint64_t{1} << 56);
+}
+
+KeyTable::KeyTable(PagePool& pool, const SiftRule& rule)
+    : pool_(&pool), rule_(&rule), keys_(pool, rule.weighing != Weighing::none) {
+  index_.page_bits = static_cast<unsigned>(std::countr_zero(pool.page_bytes() / sizeof(Bucket)));
+}
+
+std::uint64_t KeyTable::index_bytes(std::uint64_t keys) {
+  std::uint64_t buckets = first_buckets;
+  while (keys_in(buckets) < keys) buckets *= 2;
+  return buckets * sizeof(Bucket);
+}
+
+// Both indexes are passed in order, so the old one's pages can serve the new one.
+void KeyTable::grow() {
+  const std::size_t page_buckets = std::size_t{1} << index_.page_bits;
+  Index grown{.buckets = std::max(2 * index_.buckets, first_buckets), .page_bits = index_.page_bits};
+  grown.pages.resize((grown.buckets + page_buckets - 1) / page_buckets);
+  const auto touch = [&](std::size_t bucket) -> Bucket& {
+    std::shared_ptr<char>& page = grown.pages[bucket >> grown.page_bits];
+    if (!page) {
+      page = pool_->take();
+      std::memset(page.get(), 0, std::min(grown.buckets, page_buckets) * sizeof(Bucket));
+    }
+    return grown[bucket];
+  };
+  for (std::size_t from = 0; from < index_.buckets; ++from) {
+    const Bucket& old = index_[from];
+    for (std::size_t slot = 0; slot < old.size(); ++slot) {
+      std::size_t to = grown.home(old.tags[slot]);
+      while (touch(to).size() == Bucket::width) to = grown.after(to);
+      grown[to].add((old.marks >> (8 * slot)) & 0xFF, old.tags[slot], old.places[slot]);
+    }
+    if ((from + 1) % page_buckets == 0) index_.pages[from / page_buckets].reset();
+  }
+  for (std::size_t bucket = 0; bucket < grown.buckets; bucket += page_buckets) touch(bucket);
+  index_ = std::move(grown);
+}
+
+inline void KeyTable::prefetch_candidate(std::uint64_t hash) const {
+  const Bucket& bucket = index_[index_.home(tag_of(hash))];
+  const std::uint64_t candidates = bucket.candidates(mark_of(hash));
+  // With no candidate it fetches the first key, which costs less than a branch that cannot be predicted.
+  const KeyArena::Place place =
+      bucket.places[first_slot(candidates | (0x80ULL << 48))] & (candidates != 0 ? ~0U : 0U);
+  __builtin_prefetch(keys_.header(place));
+  __builtin_prefetch(keys_.header(place) + 64);
+}
+
+inline Fate KeyTable::sift_one(std::uint64_t hash, std::string_view key, std::size_t input, bool adds) {
+  const bool tallied = rule_->weighing != Weighing::none;
+  for (std::size_t at = index_.home(tag_of(hash));; at = index_.after(at)) {
+    Bucket& bucket = index_[at];
+    for (std::uint64_t candidates = bucket.candidates(mark_of(hash)); candidates != 0;
+         candidates &= candidates - 1) {
+      const std::size_t slot = first_slot(candidates);
+      const KeyArena::Place place = bucket.places[slot];
+      if (bucket.tags[slot] != tag_of(hash) || !keys_.holds(place, key)) continue;
+      if (tallied) keys_.set_tally(place, rule_->tallied(keys_.tally(place), input));
+      return Fate::found;
+    }
+    if (bucket.size() == Bucket::width) continue;
+    if (!adds) return Fate::absent;
+    const KeyArena::Place place = keys_.add(key);
+    if (tallied) keys_.set_tally(place, rule_->tallied(0, input));
+    bucket.add(mark_of(hash), tag_of(hash), place);
+    if (++size_ > keys_in(index_.buckets)) grow();
+    return Fate::introduced;
+  }
+}
+
+void KeyTable::sift(SiftBatch& batch, std::span<const std::uint32_t> rows) {
+  const bool adds = rule_->adds(batch.input) && !batch.overflows;
+  if (rows.empty() || (size_ == 0 && !adds)) return;
+  const std::uint64_t* const hashes = batch.hashes.data();
+  const auto settle = [&](std::uint32_t row) {
+    batch.fates[row] = sift_one(hashes[row], batch.key(row), batch.input, adds);
+  };
+  if (size_ == 0) {
+    grow();
+    settle(rows.front());
+    rows = rows.subspan(1);
+  }
+  // Each row's bucket is fetched two strides ahead, and the key that it points to one.
+  constexpr std::size_t stride = 16;
+  for (std::size_t i = 0; i < rows.size() + (2 * stride); ++i) {
+    if (i < rows.size()) __builtin_prefetch(&index_[index_.home(tag_of(hashes[rows[i]]))]);
+    if (i - stride < rows.size()) prefetch_candidate(hashes[rows[i - stride]]);
+    if (i >= 2 * stride) settle(rows[i - (2 * stride)]);
+  }
+}
+
+}  // namespace bitsieve

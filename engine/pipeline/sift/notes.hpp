@@ -1,0 +1,48 @@
+// A note stands for a row that may give a result, in input order. It says where that row's key went, and so
+// lets results that were found shard by shard, or partition by partition, be put back in order without a
+// sort.
+#pragma once
+
+#include "engine/pipeline/sift/tape.hpp"
+
+namespace bitsieve {
+
+struct Note {
+  /// A shard, a partition, or one past the partitions for a row that is known to be a result.
+  std::size_t whereabouts;
+  std::uint64_t index;
+};
+
+/// For one batch.
+class NoteWriter {
+ public:
+  explicit NoteWriter(Bytes& out) : out_(out) {}
+
+  void add(const Note& note) {
+    char* const end = put_number(note.whereabouts, out_.room(2 * max_number_bytes));
+    // An index is a step from the last, except for a batch's first, which is odd.
+    out_.grow_to(put_number(out_.empty() ? (2 * note.index) + 1 : 2 * (note.index - last_index_), end));
+    last_index_ = note.index;
+  }
+
+ private:
+  Bytes& out_;
+  std::uint64_t last_index_ = 0;
+};
+
+class NoteReader : public TapeReader {
+ public:
+  explicit NoteReader(const Tape& tape) : TapeReader(tape, Pass::last) {}
+
+  Note next() {
+    const std::size_t whereabouts = number();
+    const std::uint64_t step = number();
+    index_ = (step % 2 == 0 ? index_ : 0) + (step / 2);
+    return {.whereabouts = whereabouts, .index = index_};
+  }
+
+ private:
+  std::uint64_t index_ = 0;
+};
+
+}  // namespace bitsieve

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/pipeline/sift/findings.hpp"
+#include "engine/pipeline/sift/sift_rule.hpp"
+
+namespace bitsieve {
+
+/// Consecutive rows of one input, on their way through the sifter.
+struct SiftBatch {
+  [[nodiscard]] std::size_t size() const { return hashes.size(); }
+  [[nodiscard]] std::string_view key(std::size_t i) const {
+    return {key_text + key_begins[i], key_ends[i] - key_begins[i]};
+  }
+  [[nodiscard]] std::string_view row(std::size_t i) const {
+    return {row_text + row_begins[i], row_ends[i] - row_begins[i]};
+  }
+  [[nodiscard]] std::span<const std::uint32_t> rows_of(std::size_t shard) const {
+    return by_shard.span().subspan(shard_starts[shard], shard_starts[shard + 1] - shard_starts[shard]);
+  }
+
+  void clear(std::size_t usual_bytes) {
+    key_begins.clear();
+    key_ends.clear();
+    row_begins.clear();
+    row_ends.clear();
+    hashes.clear();
+    fates.clear();
+    own_keys.clear(usual_bytes);
+    notes.clear(usual_bytes);
+    findings.clear(usual_bytes);
+  }
+
+  // From whoever feeds the sifter. Slack follows both texts, and they are the same if keys lie within rows.
+  std::size_t input = 0;
+  const char* key_text = nullptr;
+  Growing<std::uint32_t> key_begins;
+  Growing<std::uint32_t> key_ends;
+  /// Only if rows are to be printed.
+  const char* row_text = nullptr;
+  Growing<std::uint32_t> row_begins;
+  Growing<std::uint32_t> row_ends;
+  /// Fate::absent, or Fate::keyless.
+  Growing<Fate> fates;
+  /// For keys that stand nowhere else.
+  Bytes own_keys;
+
+  // From the sifter.
+  Growing<std::uint64_t> hashes;
+  Growing<std::uint32_t> by_shard;
+  std::vector<std::uint32_t> shard_starts;
+  std::uint64_t key_bytes = 0;
+  std::uint64_t first_index = 0;
+  /// The tables are full, and keys that they lack go to disk.
+  bool overflows = false;
+  /// What it added to the tables.
+  std::uint64_t new_keys = 0;
+  std::uint64_t new_bytes = 0;
+  Bytes notes;
+  Findings findings;
+};
+
+}  // namespace bitsieve

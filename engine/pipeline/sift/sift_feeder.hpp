@@ -1,0 +1,40 @@
+#pragma once
+
+#include "engine/formats/number_parser.hpp"
+#include "engine/pipeline/scanner.hpp"
+#include "engine/pipeline/sift/sifter.hpp"
+#include "engine/pipeline/text_delivery.hpp"
+
+namespace bitsieve {
+
+/// Takes rows to a sifter, and headers to the delivery. A number becomes a key of eight bytes, or nine if it
+/// is negative.
+class SiftFeeder final : public RowConsumer {
+ public:
+  SiftFeeder(SiftJob& job, Sifter& sifter, TextDelivery& delivery, KeyType type, const LineDialect& dialect);
+
+  void begin_input(std::size_t index, const OpenedInput& input) override;
+  void take(std::size_t slot, const Rows& rows, RowReport& report) override;
+  void end_block(std::size_t slot) override;
+  std::vector<Stage> later_stages() override { return sifter_.stages(); }
+
+ private:
+  struct NumberReader {
+    NumberParser parser;
+    Buffer<std::uint64_t> values{RecordCutter::max_records};
+    Buffer<NumberParser::Sign> signs{RecordCutter::max_records};
+  };
+
+  void take_text(SiftBatch& batch, const Rows& rows) const;
+  void take_numbers(SiftBatch& batch, const Rows& rows, RowReport& report);
+
+  SiftJob& job_;
+  Sifter& sifter_;
+  TextDelivery& delivery_;
+  KeyType type_;
+  PerThread<NumberReader> number_readers_;
+  std::size_t input_ = 0;
+  bool needs_rows_ = false;
+};
+
+}  // namespace bitsieve

@@ -1,0 +1,249 @@
+#include "engine/pipeline/sift/sifter.hpp"
+
+#include <numeric>
+
+#include "engine/formats/rows.hpp"
+#include "engine/structures/key_hashing.hpp"
+#include "kernels/mixing.hpp"
+
+namespace bitsieve {
+namespace {
+
+/// Gives the results among the keys in the tables, in the order of their arrival.
+class ArrivalReplay {
+ public:
+  ArrivalReplay(const Tape& arrivals, std::span<const KeyTable> tables, const SiftRule& rule,
+                FindingSink::Wants wants)
+      : notes_(arrivals), tables_(tables), places_(tables.size()), rule_(rule), wants_(wants) {}
+
+  [[nodiscard]] bool done() const { return notes_.done(); }
+
+  void step(Findings& findings) {
+    const auto [shard, index] = notes_.next();
+    const KeyArena& keys = tables_[shard].keys();
+    const KeyArena::Place place = std::exchange(places_[shard], keys.next(places_[shard]));
+    __builtin_prefetch(keys.header(place) + 512);
+    const std::uint64_t weight = rule_.weighing == Weighing::none ? 1 : rule_.weight_of(keys.tally(place));
+    if (weight < rule_.weights.least || weight > rule_.weights.most) return;
+    if (wants_.text) keys.append_key(place, findings.text);
+    findings.add(wants_.items, index, weight);
+  }
+
+ private:
+  NoteReader notes_;
+  std::span<const KeyTable> tables_;
+  std::vector<KeyArena::Place> places_;
+  const SiftRule& rule_;
+  FindingSink::Wants wants_;
+};
+
+/// Runs a pipeline until `done`. fill(slot) gives the bytes of text that it put there, and after a very long
+/// row the pipeline runs empty, so that there is never more than one in it.
+void run_until(const Budget& budget, const std::function<bool()>& done,
+               const std::function<std::size_t(std::size_t)>& fill, const std::vector<Stage>& stages) {
+  while (!done()) {
+    bool holds_long_row = false;
+    const auto start = [&](std::size_t slot) {
+      if (holds_long_row || done()) return false;
+      holds_long_row = fill(slot) > budget.usual_block_text();
+      return true;
+    };
+    run_pipeline(budget.block_slots(), start, stages);
+  }
+}
+
+}  // namespace
+
+Sifter::Sifter(SiftJob& job, FindingSink& sink, const LineDialect* lines, std::uint64_t seed)
+    : job_(job),
+      budget_(job.workspace.budget),
+      rule_(job.rule),
+      sink_(sink),
+      wants_(sink.wants()),
+      lines_(rule_.picks_rows() && wants_.text ? lines : nullptr),
+      seed_(seed),
+      tables_(budget_.shards, KeyTable(job.workspace.pool, rule_)),
+      arrivals_(job.workspace, Tape::Medium::memory) {}
+
+void Sifter::hash_new_keys(SiftBatch& batch) const {
+  const std::size_t from = batch.size();
+  const std::size_t count = batch.key_begins.size() - from;
+  std::uint64_t* const hashes = batch.hashes.resize(from + count) + from;
+  hash_for_table({.text = batch.key_text,
+                  .begins = batch.key_begins.data() + from,
+                  .ends = batch.key_ends.data() + from,
+                  .count = count},
+                 seed_, hashes);
+  if (budget_.hash_bits == 64) return;
+  for (std::uint64_t& hash : std::span(hashes, count))
+    hash = kernels::mixed(hash >> (64 - budget_.hash_bits));
+}
+
+void Sifter::sort_by_shard(SiftBatch& batch) const {
+  const std::size_t shards = budget_.shards;
+  const auto shard_of = [&](std::size_t row) {
+    return batch.fates[row] == Fate::keyless ? shards : batch.hashes[row] & (shards - 1);
+  };
+  // Counted two places on and filled one place on, which leaves each shard's start in its own.
+  batch.shard_starts.assign(shards + 3, 0);
+  std::uint32_t* const starts = batch.shard_starts.data();
+  batch.key_bytes = 0;
+  for (std::size_t row = 0; row < batch.size(); ++row) {
+    ++starts[shard_of(row) + 2];
+    batch.key_bytes += batch.key_ends[row] - batch.key_begins[row];
+  }
+  std::partial_sum(starts, starts + shards + 3, starts);
+  std::uint32_t* const by_shard = batch.by_shard.resize(batch.size());
+  for (std::uint32_t row = 0; row < batch.size(); ++row) by_shard[starts[shard_of(row) + 1]++] = row;
+}
+
+// A stage for each shard lets as many batches be at the tables at once, with no lock and in input order.
+std::vector<Stage> Sifter::stages() {
+  std::vector<SiftBatch>& batches = job_.batches;
+  std::vector stages{Stage::in_order([&](std::size_t slot) { admit(batches[slot]); })};
+  for (std::size_t shard = 0; shard < budget_.shards; ++shard)
+    stages.push_back(Stage::in_order([&, shard](std::size_t slot) { sift_shard(batches[slot], shard); }));
+  stages.push_back(Stage::parallel([&](std::size_t slot) { conclude(batches[slot]); }));
+  stages.push_back(Stage::in_order([&](std::size_t slot) { commit(batches[slot]); }));
+  return stages;
+}
+
+std::uint64_t Sifter::bytes_held_for(std::uint64_t keys, std::uint64_t bytes) const {
+  constexpr std::size_t note_bytes = 3;
+  return bytes + (keys * (KeyArena::header_bytes(rule_.weighing != Weighing::none) + KeyArena::alignment - 1 +
+                          (rule_.picks_rows() ? 0 : note_bytes)));
+}
+
+bool Sifter::fits(std::uint64_t keys, std::uint64_t bytes) const {
+  const std::uint64_t in_fullest_shard = (keys / budget_.shards) + (keys / budget_.shards / 32) + 16;
+  const std::uint64_t open_pages = (3 * budget_.shards) + budget_.partitions + 8;
+  return bytes < budget_.shards * (KeyArena::max_bytes / 4 * 3) &&
+         bytes + (budget_.shards * KeyTable::index_bytes(in_fullest_shard)) +
+                 (open_pages * budget_.page_bytes) <=
+             budget_.store_bytes;
+}
+
+void Sifter::admit(SiftBatch& batch) {
+  batch.first_index = std::exchange(rows_, rows_ + batch.size());
+  if (!overflow_ && rule_.adds(batch.input) && batch.size() > 0) {
+    const std::uint64_t bytes = bytes_held_for(batch.size(), batch.key_bytes);
+    // The first batch always gets in, so that a partition is less work than what it was part of.
+    if (keys_held_ == 0 || fits(keys_held_ + batch.size(), bytes_held_ + bytes)) {
+      keys_held_ += batch.size();
+      bytes_held_ += bytes;
+    } else {
+      overflow_ = std::make_unique<Overflow>(job_.workspace, rule_, lines_);
+    }
+  }
+  batch.overflows = overflow_ != nullptr;
+}
+
+void Sifter::sift_shard(SiftBatch& batch, std::size_t shard) {
+  tables_[shard].sift(batch, batch.rows_of(shard));
+  if (batch.overflows) overflow_->spill(batch, batch.rows_of(shard));
+}
+
+void Sifter::conclude(SiftBatch& batch) const {
+  batch.new_keys = batch.new_bytes = 0;
+  if (batch.overflows) {
+    if (rule_.may_answer(batch.input)) overflow_->take_notes(batch);
+    return;
+  }
+  // Listed first, as a branch on each fate could not be predicted.
+  const auto rows_with = [&](unsigned fates) {
+    std::uint32_t* const listed = batch.by_shard.data();
+    std::size_t count = 0;
+    for (std::uint32_t row = 0; row < batch.size(); ++row) {
+      listed[count] = row;
+      count += (fates & SiftRule::bit(batch.fates[row])) != 0 ? 1U : 0U;
+    }
+    return std::span(listed, count);
+  };
+  if (rule_.adds(batch.input)) {
+    NoteWriter notes(batch.notes);
+    for (const std::uint32_t row : rows_with(SiftRule::bit(Fate::introduced))) {
+      ++batch.new_keys;
+      batch.new_bytes += batch.key(row).size();
+      if (!rule_.picks_rows())
+        notes.add(
+            {.whereabouts = batch.hashes[row] & (budget_.shards - 1), .index = batch.first_index + row});
+    }
+  }
+  if (!rule_.picks_rows() || !rule_.may_answer(batch.input)) return;
+  for (const std::uint32_t row : rows_with(rule_.picked_fates)) {
+    if (lines_ != nullptr) append_row(batch.row(row), *lines_, batch.findings.text);
+    batch.findings.add(wants_.items, batch.first_index + row, 1);
+  }
+}
+
+void Sifter::commit(SiftBatch& batch) {
+  if (batch.overflows) {
+    overflow_->append_notes(batch);
+  } else {
+    if (rule_.adds(batch.input)) {
+      keys_held_ -= batch.size() - batch.new_keys;
+      bytes_held_ -= bytes_held_for(batch.size() - batch.new_keys, batch.key_bytes - batch.new_bytes);
+    }
+    arrivals_.append(view_of(batch.notes));
+    if (batch.findings.count > 0) sink_.commit(batch.findings);
+  }
+  batch.clear(budget_.usual_block_text());
+}
+
+// Every key in the tables came before any that overflowed, so their results come first too.
+void Sifter::finish() {
+  arrivals_.close();
+  deliver(ArrivalReplay(arrivals_, tables_, rule_, wants_));
+  arrivals_ = Tape(job_.workspace, Tape::Medium::memory);
+  tables_.clear();
+  if (!overflow_) return;
+
+  std::uint64_t seed = seed_;
+  for (Partition& partition : overflow_->close()) {
+    if (partition.has_noted_keys()) sift_partition(partition, seed = kernels::mixed(seed + golden_step));
+    partition.close_results();
+  }
+  deliver(Overflow::Replay(*overflow_, wants_));
+}
+
+void Sifter::sift_partition(Partition& partition, std::uint64_t seed) {
+  Sifter sifter(job_, partition, nullptr, seed);
+  std::vector stages{Stage::parallel([&](std::size_t slot) {
+    sifter.hash_new_keys(job_.batches[slot]);
+    sifter.sort_by_shard(job_.batches[slot]);
+    job_.workspace.monitor.advance(0, 0);
+  })};
+  std::ranges::move(sifter.stages(), std::back_inserter(stages));
+  {
+    Partition::KeyReader keys(partition, wants_.text ? TapeReader::Pass::early : TapeReader::Pass::last);
+    const auto fill = [&](std::size_t slot) {
+      keys.read_batch(job_.batches[slot], 2 * budget_.block_bytes, 1 + (budget_.block_bytes / 8));
+      return job_.batches[slot].own_keys.size();
+    };
+    run_until(budget_, [&] { return keys.done(); }, fill, stages);
+  }
+  sifter.finish();
+}
+
+template <class Replay>
+void Sifter::deliver(Replay replay) {
+  std::vector<SiftBatch>& batches = job_.batches;
+  const auto fill = [&](std::size_t slot) {
+    Findings& findings = batches[slot].findings;
+    for (std::size_t steps = 1 + (budget_.block_bytes / 8);
+         steps > 0 && !replay.done() && findings.text.size() < 2 * budget_.block_bytes; --steps) {
+      replay.step(findings);
+    }
+    return findings.text.size();
+  };
+  const auto commit = [&](std::size_t slot) {
+    sink_.commit(batches[slot].findings);
+    batches[slot].findings.clear(budget_.usual_block_text());
+    job_.workspace.monitor.advance(0, 0);
+  };
+  run_until(budget_, [&] { return replay.done(); }, fill,
+            {Stage::parallel([&](std::size_t slot) { sink_.prepare(batches[slot].findings); }),
+             Stage::in_order(commit)});
+}
+
+}  // namespace bitsieve

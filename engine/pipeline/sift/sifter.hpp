@@ -1,0 +1,74 @@
+// Exact answers in input order, for keys of any length.
+//
+// Keys go into hash tables, one for each shard, until the budget is used up. A row whose key is there, or
+// gets in, is settled at once. From then on the tables only answer, and the keys that they lack overflow into
+// partitions on disk. Each partition is then a smaller case of the same job, for a sifter of its own.
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "engine/pipeline/sift/key_table.hpp"
+#include "engine/pipeline/sift/overflow.hpp"
+#include "engine/support/parallel.hpp"
+
+namespace bitsieve {
+
+/// What a job's sifters share. They work one at a time.
+struct SiftJob {
+  Workspace& workspace;
+  SiftRule rule;
+  /// One for each slot of a pipeline.
+  std::vector<SiftBatch> batches = std::vector<SiftBatch>(workspace.budget.block_slots());
+};
+
+class Sifter {
+ public:
+  /// `lines` may be null unless the sink wants the text of rows.
+  Sifter(SiftJob& job, FindingSink& sink, const LineDialect* lines, std::uint64_t seed);
+
+  // These are for many batches at once.
+  /// Hashes the keys that have been added since the last call, which is best made while they are in the
+  /// cache.
+  void hash_new_keys(SiftBatch& batch) const;
+  /// Call it once the batch is complete.
+  void sort_by_shard(SiftBatch& batch) const;
+
+  /// What the batch of each slot goes through next. They leave it empty.
+  std::vector<Stage> stages();
+  /// Gives the sink the results that are still to come.
+  void finish();
+
+ private:
+  void admit(SiftBatch& batch);
+  void sift_shard(SiftBatch& batch, std::size_t shard);
+  void conclude(SiftBatch& batch) const;
+  void commit(SiftBatch& batch);
+
+  /// The most that the arenas and the notes take for keys of so many bytes in all.
+  [[nodiscard]] std::uint64_t bytes_held_for(std::uint64_t keys, std::uint64_t bytes) const;
+  [[nodiscard]] bool fits(std::uint64_t keys, std::uint64_t bytes) const;
+
+  void sift_partition(Partition& partition, std::uint64_t seed);
+  template <class Replay>
+  void deliver(Replay replay);
+
+  SiftJob& job_;
+  const Budget& budget_;
+  const SiftRule& rule_;
+  FindingSink& sink_;
+  FindingSink::Wants wants_;
+  const LineDialect* lines_;
+  std::uint64_t seed_;
+
+  std::vector<KeyTable> tables_;
+  /// For a key command, a note for each key in the tables.
+  Tape arrivals_;
+  std::unique_ptr<Overflow> overflow_;
+  std::uint64_t rows_ = 0;
+  /// Of the keys in the tables, counting every key on its way there as new.
+  std::atomic<std::uint64_t> keys_held_ = 0;
+  std::atomic<std::uint64_t> bytes_held_ = 0;
+};
+
+}  // namespace bitsieve

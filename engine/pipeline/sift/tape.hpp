@@ -1,0 +1,117 @@
+// Streams of bytes that are written once and read in order, a page at a time.
+#pragma once
+
+#include <vector>
+
+#include "engine/pipeline/workspace.hpp"
+#include "engine/support/growing.hpp"
+
+namespace bitsieve {
+
+inline constexpr std::size_t max_number_bytes = 10;
+
+/// Seven bits a byte, lowest first. Returns the end.
+inline char* put_number(std::uint64_t number, char* out) {
+  for (; number >= 0x80; number >>= 7) *out++ = static_cast<char>(number | 0x80);
+  *out = static_cast<char>(number);
+  return out + 1;
+}
+
+/// On disk each page begins with the offset of the next, so that any length takes one page of memory. For one
+/// thread at a time.
+class Tape {
+ public:
+  enum class Medium : std::uint8_t { memory, disk };
+
+  Tape(Workspace& workspace, Medium medium) : workspace_(&workspace), medium_(medium) {}
+
+  /// Slack follows `bytes`.
+  void append(std::string_view bytes) {
+    if (!bytes.empty() && bytes.size() + Bytes::slack_bytes <= room()) {
+      at_ = copy_with_slack(bytes, at_);
+      __builtin_prefetch(at_ + 128, 1);  // Too many tapes are written in turn for the processor to follow.
+    } else {
+      append_across_pages(bytes);
+    }
+  }
+  void append_number(std::uint64_t number) {
+    if (room() >= max_number_bytes) {
+      at_ = put_number(number, at_);
+    } else {
+      std::array<char, max_number_bytes> bytes{};
+      append_across_pages({bytes.data(), put_number(number, bytes.data())});
+    }
+  }
+  /// Call it before reading.
+  void close();
+
+ private:
+  friend class TapeReader;
+  static constexpr std::size_t link_bytes = sizeof(std::uint64_t);
+
+  [[nodiscard]] std::size_t room() const { return static_cast<std::size_t>(end_ - at_); }
+  void append_across_pages(std::string_view bytes);
+  void write_page(std::uint64_t next);
+
+  Workspace* workspace_;
+  Medium medium_;
+  std::vector<std::shared_ptr<char>> pages_;  // On disk, only the one being written.
+  char* at_ = nullptr;
+  char* end_ = nullptr;
+  std::uint64_t size_ = 0;  // Until it is closed, with the room in its last page.
+  std::uint64_t first_offset_ = 0;
+  std::uint64_t last_offset_ = 0;
+};
+
+/// For one thread at a time. Reading past the end throws.
+class TapeReader {
+ public:
+  enum class Pass : std::uint8_t { early, last };
+
+  /// The last pass lets the tape's room on disk be used again.
+  TapeReader(const Tape& tape, Pass pass)
+      : tape_(&tape), pass_(pass), unloaded_(tape.size_), offset_(tape.first_offset_) {}
+
+  [[nodiscard]] bool done() const { return at_ == end_ && unloaded_ == 0; }
+
+  std::uint64_t number() {
+    std::uint64_t number = 0;
+    for (unsigned shift = 0;; shift += 7) {
+      if (at_ == end_) load_page();
+      const auto byte = static_cast<unsigned char>(*at_++);
+      number |= std::uint64_t{byte & 0x7FU} << shift;
+      if (byte < 0x80) return number;
+    }
+  }
+  void copy(std::size_t size, Bytes& out) {
+    if (size + Bytes::slack_bytes <= left()) {
+      out.grow_to(copy_with_slack({at_, size}, out.room(size)));
+      at_ += size;
+      __builtin_prefetch(at_ + 128);
+    } else {
+      cross_pages(size, &out);
+    }
+  }
+  void skip(std::size_t size) {
+    if (size <= left()) {
+      at_ += size;
+    } else {
+      cross_pages(size, nullptr);
+    }
+  }
+
+ private:
+  [[nodiscard]] std::size_t left() const { return static_cast<std::size_t>(end_ - at_); }
+  void cross_pages(std::size_t size, Bytes* out);
+  void load_page();
+
+  const Tape* tape_;
+  Pass pass_;
+  std::shared_ptr<char> page_;
+  const char* at_ = nullptr;
+  const char* end_ = nullptr;
+  std::uint64_t unloaded_;
+  std::uint64_t offset_;  // Of the next page; in memory, its number.
+};
+
+}  // namespace bitsieve
