@@ -62,6 +62,7 @@ add_library(
   pipeline/scanner.cpp
   pipeline/selection.cpp
   pipeline/sift/key_table.cpp
+  pipeline/sift/number_plane.cpp
   pipeline/sift/overflow.cpp
   pipeline/sift/partition.cpp
   pipeline/sift/sift_feeder.cpp

@@ -53,12 +53,16 @@ class RowList {
   std::size_t count_ = 0;
 };
 
-/// Appends a row with its own line end, or the usual one if something else ended it.
-inline void append_row(std::string_view row, const LineDialect& lines, Bytes& out) {
+/// Copies a row with its own line end, or the usual one if something else ended it. Slack follows both.
+inline char* put_row(std::string_view row, const LineDialect& lines, char* out) {
   const std::size_t end_bytes = lines.line_end_bytes(row.data() + row.size());
-  char* end = copy_with_slack({row.data(), row.size() + end_bytes}, out.room(row.size() + 2));
-  if (end_bytes == 0) *end++ = lines.line_end();
-  out.grow_to(end);
+  out = copy_with_slack({row.data(), row.size() + end_bytes}, out);
+  if (end_bytes == 0) *out++ = lines.line_end();
+  return out;
+}
+
+inline void append_row(std::string_view row, const LineDialect& lines, Bytes& out) {
+  out.grow_to(put_row(row, lines, out.room(row.size() + 2)));
 }
 
 }  // namespace bitsieve

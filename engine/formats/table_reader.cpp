@@ -94,7 +94,7 @@ void TableReader::take(const SplitRow& row, std::size_t filled_columns, RowRepor
     const std::size_t begin = key_text_->size();
     append_joined(row);
     const std::string_view key = view_of(*key_text_).substr(begin);
-    if (rules_.utf8_cells && !is_utf8(key)) {
+    if (rules_.utf8_cells && !is_short_ascii_with_slack(key) && !is_utf8(key)) {
       refuse([&] {
         return fmt::format(
             "the key '{}' is not UTF-8, so it may not match the same text in another input; name the file's "

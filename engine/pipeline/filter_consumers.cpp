@@ -58,11 +58,8 @@ void FilterSieve::take(std::size_t slot, const Rows& rows, RowReport& report) {
     std::inplace_merge(chosen.data(), chosen.data() + with_keys, chosen.data() + count);
   }
   const FindingSink::Wants wants = delivery_.wants();
-  Findings& findings = findings_[slot];
-  for (const std::uint32_t row : std::span(chosen).first(count)) {
-    if (wants.text) append_row(record_at(rows.rows, row), dialect_, findings.text);
-    findings.add(wants.items, 0, 1);
-  }
+  findings_[slot].add_rows(rows.rows, std::span(chosen).first(count), wants.text ? &dialect_ : nullptr,
+                           wants.items, 0);
 }
 
 std::vector<Stage> FilterSieve::later_stages() {

@@ -46,7 +46,7 @@ bool Scanner::start(Block& block) {
   if (ended_ || consumer_.wants_pause()) return false;
   // As much room again before the bytes, for the row that they complete.
   const std::size_t size = workspace_.budget.block_bytes;
-  char* const buffer = block.buffer.room_for(RowFramer::margin + (2 * size) + Bytes::slack_bytes);
+  char* const buffer = block.buffer.room_for(RowFramer::margin + (2 * size) + text_slack);
   block.bytes = {buffer + RowFramer::margin + size, size};
   block.fault_within = block.fault_after = nullptr;
   // The first block has no bytes of its own, so that the rows already read need not wait for a pipe.

@@ -13,6 +13,7 @@
 
 #include "engine/structures/text_matching.hpp"
 #include "engine/support/active_kernels.hpp"
+#include "engine/support/short_texts.hpp"
 #include "kernels/mixing.hpp"
 
 namespace bitsieve {
@@ -53,6 +54,12 @@ void hash_whole_numbers(bool is_signed, std::size_t width, const char* keys, std
   if (width == 8 && !is_signed) hash_integers(reinterpret_cast<const std::uint64_t*>(keys), count, hashes);
 }
 
+std::uint64_t folded_product(std::uint64_t a, std::uint64_t b) {
+  __extension__ using Wide = unsigned __int128;
+  const Wide product = Wide{a} * b;
+  return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
+}
+
 /// Which of XXH3's code paths a length takes.
 constexpr std::size_t paths = 8;
 constexpr std::array<std::uint8_t, 130> path_of_length = [] {
@@ -67,11 +74,11 @@ constexpr std::array<std::uint8_t, 130> path_of_length = [] {
 /// Hashes text_at(i) for each i, path by path: in their own order, mispredicted branches on their lengths
 /// would take about as long as the hashing.
 template <class TextAt>
-void hash_by_path(std::size_t count, std::uint64_t* hashes, TextAt text_at, std::uint64_t seed = 0) {
+void hash_by_path(std::size_t count, std::uint64_t* hashes, TextAt text_at) {
   constexpr std::size_t step = 256;
   const auto hash = [&](std::size_t i) {
     const std::string_view text = text_at(i);
-    hashes[i] = XXH3_64bits_withSeed(text.data(), text.size(), seed);
+    hashes[i] = XXH3_64bits(text.data(), text.size());
   };
   if (count == 1) {
     hash(0);
@@ -116,13 +123,35 @@ void hash_integers(const std::uint64_t* bits, std::size_t count, std::uint64_t* 
   }
 }
 
-void hash_texts(const kernels::Spans& texts, std::uint64_t* hashes) { hash_for_table(texts, 0, hashes); }
-
-void hash_for_table(const kernels::Spans& texts, std::uint64_t seed, std::uint64_t* hashes) {
-  const auto text_at = [=](std::size_t i) {
+void hash_texts(const kernels::Spans& texts, std::uint64_t* hashes) {
+  hash_by_path(texts.count, hashes, [=](std::size_t i) {
     return std::string_view(texts.text + texts.begins[i], texts.ends[i] - texts.begins[i]);
+  });
+}
+
+// Short keys get XXH3's own step, a folded product for each window, without its branches on their length.
+void hash_for_table(const kernels::Spans& texts, std::uint64_t seed, std::uint64_t* hashes) {
+  std::array<Window, most_windows> secrets;
+  for (std::size_t i = 0; i < 2 * most_windows; ++i)
+    secrets[i / 2][i % 2] = kernels::mixed(seed + (i * golden_step));
+  const auto product = [&](Window window, std::size_t n) {
+    return folded_product(window[0] ^ secrets[n][0], window[1] ^ secrets[n][1]);
   };
-  hash_by_path(texts.count, hashes, text_at, seed);
+  for (std::size_t i = 0; i < texts.count; ++i) {
+    const char* const text = texts.text + texts.begins[i];
+    const std::size_t size = texts.ends[i] - texts.begins[i];
+    std::uint64_t sum = size;
+    if (size > max_windowed_bytes) {
+      sum = XXH3_64bits_withSeed(text, size, seed);
+    } else if (size < sizeof(Window)) {
+      sum += product(only_window(text, size), 0);
+    } else {
+#pragma GCC unroll 6
+      for (std::size_t n = 0; n < most_windows; ++n) sum += product(nth_window(text, size, n), n);
+    }
+    hashes[i] = sum;
+  }
+  active_kernels().filters.mix(hashes, texts.count, seed, hashes);
 }
 
 void hash_keys(const detail::Keys& keys, TextMatching matching, std::size_t from, std::size_t count,

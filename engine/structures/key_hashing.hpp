@@ -19,6 +19,7 @@ constexpr std::uint64_t integer_bits(std::uint64_t value, bool negative) {
 /// From integer_bits(). `hashes` may be `bits`.
 void hash_integers(const std::uint64_t* bits, std::size_t count, std::uint64_t* hashes);
 void hash_texts(const kernels::Spans& texts, std::uint64_t* hashes);
+/// Slack follows the texts.
 void hash_for_table(const kernels::Spans& texts, std::uint64_t seed, std::uint64_t* hashes);
 /// Hashes keys [from, from + count).
 void hash_keys(const detail::Keys& keys, TextMatching matching, std::size_t from, std::size_t count,

@@ -7,17 +7,16 @@
 #include <utility>
 
 #include "engine/support/pages.hpp"
+#include "engine/support/short_texts.hpp"
 
 namespace bitsieve {
 
 /// A vector of plain values whose memory comes straight from the system. Unlike std::vector it never holds
-/// two copies while it grows, and what it gives back is really gone, which the memory cap relies on.
+/// two copies while it grows, and what it gives back is really gone, which the memory cap relies on. Once
+/// it has memory, text_slack bytes past its room may be read or overwritten.
 template <class T>
 class Growing {
  public:
-  /// May be read or overwritten past the end, for copies of whole registers.
-  static constexpr std::size_t slack_bytes = 128;
-
   Growing() = default;
   Growing(Growing&& other) noexcept { swap(other); }
   Growing& operator=(Growing&& other) noexcept {
@@ -36,7 +35,7 @@ class Growing {
 
   /// The end, with room for `count` more. Write there, then call grow_to().
   T* room(std::size_t count) {
-    if (const std::size_t needed = ((size_ + count) * sizeof(T)) + slack_bytes; needed > bytes_) {
+    if (const std::size_t needed = ((size_ + count) * sizeof(T)) + text_slack; needed > bytes_) {
       const std::size_t bytes = std::max({needed, 2 * bytes_, 16 * small_page_bytes});
       data_ = static_cast<T*>(remap_pages(data_, bytes_, bytes));
       bytes_ = bytes;
@@ -81,18 +80,5 @@ class Growing {
 using Bytes = Growing<char>;
 
 inline std::string_view view_of(const Bytes& bytes) { return {bytes.data(), bytes.size()}; }
-
-/// Copies `text`, and returns the end of the copy. Both sides need Bytes::slack_bytes after them: with
-/// fixed sizes, the branch follows the kind of key rather than each key's length.
-inline char* copy_with_slack(std::string_view text, char* out) {
-  if (text.size() <= 32) {
-    std::memcpy(out, text.data(), 32);
-  } else if (text.size() <= 96) {
-    std::memcpy(out, text.data(), 96);
-  } else {
-    std::memcpy(out, text.data(), text.size());
-  }
-  return out + text.size();
-}
 
 }  // namespace bitsieve

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "engine/support/growing.hpp"
+#include "engine/formats/rows.hpp"
 
 namespace bitsieve {
 
@@ -21,6 +21,23 @@ struct Findings {
   void add(bool itemised, std::uint64_t index, std::uint64_t weight) {
     ++count;
     if (itemised) items.push_back({.index = index, .weight = weight, .end = text.size()});
+  }
+
+  /// Adds the chosen rows, with their text unless `lines` is null.
+  void add_rows(const Records& rows, std::span<const std::uint32_t> chosen, const LineDialect* lines,
+                bool itemised, std::uint64_t first_index) {
+    if (itemised) {
+      for (const std::uint32_t row : chosen) {
+        if (lines != nullptr) append_row(record_at(rows, row), *lines, text);
+        add(true, first_index + row, 1);
+      }
+      return;
+    }
+    count += chosen.size();
+    if (lines == nullptr || chosen.empty()) return;
+    char* out = text.room(rows.ends[chosen.back()] - rows.begins[chosen.front()] + 2);
+    for (const std::uint32_t row : chosen) out = put_row(record_at(rows, row), *lines, out);
+    text.grow_to(out);
   }
 
   /// Calls visit(item, its text) for each.

@@ -29,7 +29,7 @@ class KeyArena {
   /// Slack follows `key`. Its tally has yet to be set.
   Place add(std::string_view key) {
     const auto place = static_cast<Place>(end_ / alignment);
-    if (end_ + header_bytes_ + key.size() + Bytes::slack_bytes <= pages_.size() << page_bits_) {
+    if (end_ + header_bytes_ + key.size() + text_slack <= pages_.size() << page_bits_) {
       char* const header = address(end_);
       store(header, static_cast<std::uint32_t>(key.size()));
       copy_with_slack(key, header + header_bytes_);
@@ -40,8 +40,11 @@ class KeyArena {
     return place;
   }
 
+  /// Slack follows `key`.
   [[nodiscard]] bool holds(Place place, std::string_view key) const {
     if (size_of(place) != key.size()) return false;
+    if (has_slack(place, key.size()))
+      return equal_with_slack(header(place) + header_bytes_, key.data(), key.size());
     bool same = true;
     for_each_piece(place, key.size(), [&](const char* piece, std::size_t done, std::size_t size) {
       same = same && std::memcmp(piece, key.data() + done, size) == 0;
@@ -50,8 +53,23 @@ class KeyArena {
   }
 
   void append_key(Place place, Bytes& out) const {
-    for_each_piece(place, size_of(place),
-                   [&](const char* piece, std::size_t, std::size_t size) { out.append({piece, size}); });
+    const std::size_t size = size_of(place);
+    if (has_slack(place, size)) {
+      out.grow_to(copy_with_slack({header(place) + header_bytes_, size}, out.room(size)));
+    } else {
+      for_each_piece(place, size,
+                     [&](const char* piece, std::size_t, std::size_t bytes) { out.append({piece, bytes}); });
+    }
+  }
+
+  /// Fetches all of a key that is likely to be of this size, if it is short, and else its start.
+  [[gnu::always_inline]] void prefetch(Place place,
+                                       std::size_t size) const {  // GCC drops a call that only prefetches.
+    const char* const first = header(place);
+    const std::size_t last = std::min<std::size_t>(header_bytes_ + size - 1, 128);
+    __builtin_prefetch(first);
+    __builtin_prefetch(first + (last / 2));
+    __builtin_prefetch(first + last);
   }
 
   [[nodiscard]] std::uint64_t tally(Place place) const { return load<std::uint64_t>(header(place) + 4); }
@@ -61,7 +79,7 @@ class KeyArena {
   [[nodiscard]] Place next(Place place) const {
     return static_cast<Place>(past(offset_of(place), size_of(place)) / alignment);
   }
-  /// The arena must not be empty.
+
   [[nodiscard]] const char* header(Place place) const { return address(offset_of(place)); }
 
  private:
@@ -85,6 +103,10 @@ class KeyArena {
     return page_bytes_ - (offset & (page_bytes_ - 1));
   }
   [[nodiscard]] std::size_t size_of(Place place) const { return load<std::uint32_t>(header(place)); }
+
+  [[nodiscard]] bool has_slack(Place place, std::size_t size) const {
+    return header_bytes_ + size + text_slack <= left_in_page(offset_of(place));
+  }
 
   /// Where the next key goes. A header never crosses pages.
   [[nodiscard]] std::uint64_t past(std::uint64_t offset, std::size_t size) const {

@@ -9,6 +9,9 @@ constexpr std::uint64_t first_buckets = 16;
 /// Of seven. Past that, one lookup in five would go on to a line that was not prefetched.
 constexpr std::uint64_t keys_in(std::uint64_t buckets) { return buckets * 9 / 2; }
 
+/// Their lines stay in the first-level cache from one loop to the next.
+constexpr std::size_t round_rows = 256;
+
 constexpr std::uint64_t each_slot = 0x0001010101010101;
 
 std::uint64_t mark_of(std::uint64_t hash) { return ((hash >> 16) & 0x7F) | 0x80; }
@@ -68,18 +71,11 @@ void KeyTable::grow() {
   index_ = std::move(grown);
 }
 
-inline void KeyTable::prefetch_candidate(std::uint64_t hash) const {
-  const Bucket& bucket = index_[index_.home(tag_of(hash))];
-  const std::uint64_t candidates = bucket.candidates(mark_of(hash));
-  // With no candidate it fetches the first key, which costs less than a branch that cannot be predicted.
-  const KeyArena::Place place =
-      bucket.places[first_slot(candidates | (0x80ULL << 48))] & (candidates != 0 ? ~0U : 0U);
-  __builtin_prefetch(keys_.header(place));
-  __builtin_prefetch(keys_.header(place) + 64);
+inline void KeyTable::tally_again(KeyArena::Place place, std::size_t input) {
+  if (rule_->weighing != Weighing::none) keys_.set_tally(place, rule_->tallied(keys_.tally(place), input));
 }
 
 inline Fate KeyTable::sift_one(std::uint64_t hash, std::string_view key, std::size_t input, bool adds) {
-  const bool tallied = rule_->weighing != Weighing::none;
   for (std::size_t at = index_.home(tag_of(hash));; at = index_.after(at)) {
     Bucket& bucket = index_[at];
     for (std::uint64_t candidates = bucket.candidates(mark_of(hash)); candidates != 0;
@@ -87,38 +83,78 @@ inline Fate KeyTable::sift_one(std::uint64_t hash, std::string_view key, std::si
       const std::size_t slot = first_slot(candidates);
       const KeyArena::Place place = bucket.places[slot];
       if (bucket.tags[slot] != tag_of(hash) || !keys_.holds(place, key)) continue;
-      if (tallied) keys_.set_tally(place, rule_->tallied(keys_.tally(place), input));
+      tally_again(place, input);
       return Fate::found;
     }
     if (bucket.size() == Bucket::width) continue;
     if (!adds) return Fate::absent;
     const KeyArena::Place place = keys_.add(key);
-    if (tallied) keys_.set_tally(place, rule_->tallied(0, input));
+    if (rule_->weighing != Weighing::none) keys_.set_tally(place, rule_->tallied(0, input));
     bucket.add(mark_of(hash), tag_of(hash), place);
+    key_bytes_ += key.size();
     if (++size_ > keys_in(index_.buckets)) grow();
     return Fate::introduced;
   }
 }
 
+// One short loop after another, each without a branch to mispredict. Only so do the misses in the cache and
+// the TLB overlap; prefetching from within one long loop took three times as long.
+void KeyTable::sift_round(SiftBatch& batch, std::span<const std::uint32_t> rows, bool adds) {
+  const std::uint64_t* const hashes = batch.hashes.data();
+  std::array<const Bucket*, round_rows> homes;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    homes[i] = &index_[index_.home(tag_of(hashes[rows[i]]))];
+    __builtin_prefetch(homes[i]);
+  }
+
+  struct Likely {
+    std::uint32_t row;
+    KeyArena::Place place;
+  };
+  std::array<Likely, round_rows> likely;
+  std::array<std::uint32_t, round_rows> unsettled;
+  std::size_t likely_count = 0;
+  std::size_t unsettled_count = 0;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Bucket& bucket = *homes[i];
+    const std::uint64_t hash = hashes[rows[i]];
+    const std::uint64_t candidates = bucket.candidates(mark_of(hash));
+    const std::size_t slot = first_slot(candidates | (0x80ULL << 48));
+    const unsigned agrees = unsigned{candidates != 0} & unsigned{bucket.tags[slot] == tag_of(hash)};
+    const unsigned full = unsigned{bucket.size() == Bucket::width};
+    __builtin_prefetch(&bucket + full);
+    likely[likely_count] = {.row = rows[i], .place = bucket.places[slot]};
+    likely_count += agrees;
+    unsettled[unsettled_count] = rows[i];
+    unsettled_count += ~agrees & (unsigned{adds} | full | unsigned{(candidates & (candidates - 1)) != 0});
+  }
+
+  for (const auto [row, place] : std::span(likely).first(likely_count))
+    keys_.prefetch(place, batch.key(row).size());
+  const std::size_t in_order = unsettled_count;
+  for (const auto [row, place] : std::span(likely).first(likely_count)) {
+    if (keys_.holds(place, batch.key(row))) {
+      tally_again(place, batch.input);
+      batch.fates[row] = Fate::found;
+    } else {
+      unsettled[unsettled_count++] = row;
+    }
+  }
+  if (unsettled_count > in_order) std::sort(unsettled.data(), unsettled.data() + unsettled_count);
+  for (const std::uint32_t row : std::span(unsettled).first(unsettled_count))
+    batch.fates[row] = sift_one(hashes[row], batch.key(row), batch.input, adds);
+}
+
 void KeyTable::sift(SiftBatch& batch, std::span<const std::uint32_t> rows) {
   const bool adds = rule_->adds(batch.input) && !batch.overflows;
   if (rows.empty() || (size_ == 0 && !adds)) return;
-  const std::uint64_t* const hashes = batch.hashes.data();
-  const auto settle = [&](std::uint32_t row) {
-    batch.fates[row] = sift_one(hashes[row], batch.key(row), batch.input, adds);
-  };
-  if (size_ == 0) {
-    grow();
-    settle(rows.front());
-    rows = rows.subspan(1);
-  }
-  // Each row's bucket is fetched two strides ahead, and the key that it points to one.
-  constexpr std::size_t stride = 16;
-  for (std::size_t i = 0; i < rows.size() + (2 * stride); ++i) {
-    if (i < rows.size()) __builtin_prefetch(&index_[index_.home(tag_of(hashes[rows[i]]))]);
-    if (i - stride < rows.size()) prefetch_candidate(hashes[rows[i - stride]]);
-    if (i >= 2 * stride) settle(rows[i - (2 * stride)]);
-  }
+  if (size_ == 0) grow();
+  const std::uint64_t old_size = size_;
+  const std::uint64_t old_bytes = key_bytes_;
+  for (std::size_t from = 0; from < rows.size(); from += round_rows)
+    sift_round(batch, rows.subspan(from, std::min(round_rows, rows.size() - from)), adds);
+  batch.new_keys += size_ - old_size;
+  batch.new_bytes += key_bytes_ - old_bytes;
 }
 
 }  // namespace bitsieve

@@ -17,6 +17,7 @@ class alignas(64) KeyTable {
   /// Tallies these rows of the batch, in order, and sets their fates.
   void sift(SiftBatch& batch, std::span<const std::uint32_t> rows);
 
+  [[nodiscard]] std::uint64_t size() const { return size_; }
   [[nodiscard]] const KeyArena& keys() const { return keys_; }
   /// What so many keys take besides the arena.
   static std::uint64_t index_bytes(std::uint64_t keys);
@@ -53,7 +54,8 @@ class alignas(64) KeyTable {
   };
 
   Fate sift_one(std::uint64_t hash, std::string_view key, std::size_t input, bool adds);
-  void prefetch_candidate(std::uint64_t hash) const;
+  void sift_round(SiftBatch& batch, std::span<const std::uint32_t> rows, bool adds);
+  void tally_again(KeyArena::Place place, std::size_t input);
   void grow();
 
   PagePool* pool_;
@@ -61,6 +63,7 @@ class alignas(64) KeyTable {
   Index index_;
   KeyArena keys_;
   std::uint64_t size_ = 0;
+  std::uint64_t key_bytes_ = 0;
 };
 
 }  // namespace bitsieve

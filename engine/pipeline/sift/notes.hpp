@@ -8,6 +8,7 @@
 namespace bitsieve {
 
 struct Note {
+  static constexpr unsigned whereabouts_bits = 9;
   /// A shard, a partition, or one past the partitions for a row that is known to be a result.
   std::size_t whereabouts;
   std::uint64_t index;
@@ -19,9 +20,10 @@ class NoteWriter {
   explicit NoteWriter(Bytes& out) : out_(out) {}
 
   void add(const Note& note) {
-    char* const end = put_number(note.whereabouts, out_.room(2 * max_number_bytes));
     // An index is a step from the last, except for a batch's first, which is odd.
-    out_.grow_to(put_number(out_.empty() ? (2 * note.index) + 1 : 2 * (note.index - last_index_), end));
+    const std::uint64_t step = out_.empty() ? (2 * note.index) + 1 : 2 * (note.index - last_index_);
+    out_.grow_to(
+        put_number((step << Note::whereabouts_bits) | note.whereabouts, out_.room(max_number_bytes)));
     last_index_ = note.index;
   }
 
@@ -35,10 +37,10 @@ class NoteReader : public TapeReader {
   explicit NoteReader(const Tape& tape) : TapeReader(tape, Pass::last) {}
 
   Note next() {
-    const std::size_t whereabouts = number();
-    const std::uint64_t step = number();
+    const std::uint64_t both = number();
+    const std::uint64_t step = both >> Note::whereabouts_bits;
     index_ = (step % 2 == 0 ? index_ : 0) + (step / 2);
-    return {.whereabouts = whereabouts, .index = index_};
+    return {.whereabouts = both % (1U << Note::whereabouts_bits), .index = index_};
   }
 
  private:

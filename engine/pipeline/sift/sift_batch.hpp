@@ -17,6 +17,7 @@ struct SiftBatch {
   [[nodiscard]] std::string_view row(std::size_t i) const {
     return {row_text + row_begins[i], row_ends[i] - row_begins[i]};
   }
+  /// After the shards come the rows of the plane, and then those without a key.
   [[nodiscard]] std::span<const std::uint32_t> rows_of(std::size_t shard) const {
     return by_shard.span().subspan(shard_starts[shard], shard_starts[shard + 1] - shard_starts[shard]);
   }
@@ -28,6 +29,7 @@ struct SiftBatch {
     row_ends.clear();
     hashes.clear();
     fates.clear();
+    new_keys = new_bytes = 0;
     own_keys.clear(usual_bytes);
     notes.clear(usual_bytes);
     findings.clear(usual_bytes);
@@ -49,8 +51,10 @@ struct SiftBatch {
 
   // From the sifter.
   Growing<std::uint64_t> hashes;
+  Growing<std::uint16_t> shard_of;
   Growing<std::uint32_t> by_shard;
   std::vector<std::uint32_t> shard_starts;
+  std::uint64_t shard_rows = 0;
   std::uint64_t key_bytes = 0;
   std::uint64_t first_index = 0;
   /// The tables are full, and keys that they lack go to disk.

@@ -47,23 +47,32 @@ void SiftFeeder::take_text(SiftBatch& batch, const Rows& rows) const {
 
 void SiftFeeder::take_numbers(SiftBatch& batch, const Rows& rows, RowReport& report) {
   using Sign = NumberParser::Sign;
-  constexpr std::size_t value_bytes = sizeof(std::uint64_t);
   auto& [parser, values, signs] = number_readers_.local();
   parser.parse_in_order(rows.keys, values.data(), signs.data(), report);
-  char* out = batch.own_keys.room((value_bytes + 1) * rows.count());
-  batch.key_text = batch.own_keys.data();
-  for (std::size_t i = 0; i < rows.count(); ++i) {
-    const Sign sign = signs.data()[i];
+  char* out = batch.own_keys.room(max_number_key_bytes * rows.count());
+  const char* const text = batch.key_text = batch.own_keys.data();
+  const std::array lists{&batch.key_begins, &batch.key_ends, &batch.row_begins, &batch.row_ends};
+  std::size_t count = batch.fates.size();
+  for (Growing<std::uint32_t>* list : lists) list->room(rows.count());
+  batch.fates.room(rows.count());
+  const auto [key_begins, key_ends, row_begins, row_ends] =
+      std::array{lists[0]->data(), lists[1]->data(), lists[2]->data(), lists[3]->data()};
+  Fate* const fates = batch.fates.data();
+  const std::span<const Sign> sign_of(signs.data(), rows.count());
+  const std::uint64_t* const value_of = values.data();
+  const Records records = rows.rows;
+  for (std::size_t i = 0; i < sign_of.size(); ++i) {
+    const Sign sign = sign_of[i];
     if (sign == Sign::no_key && !rows.lacks_key(i)) continue;
-    batch.key_begins.push_back(static_cast<std::uint32_t>(out - batch.key_text));
-    std::memcpy(out, values.data() + i, value_bytes);
-    out[value_bytes] = '-';
-    out += value_bytes + (sign == Sign::negative ? 1 : 0);
-    batch.key_ends.push_back(static_cast<std::uint32_t>(out - batch.key_text));
-    batch.row_begins.push_back(rows.rows.begins[i]);
-    batch.row_ends.push_back(rows.rows.ends[i]);
-    batch.fates.push_back(sign == Sign::no_key ? Fate::keyless : Fate::absent);
+    key_begins[count] = static_cast<std::uint32_t>(out - text);
+    out = put_number_key(value_of[i], sign == Sign::negative, out);
+    key_ends[count] = static_cast<std::uint32_t>(out - text);
+    row_begins[count] = records.begins[i];
+    row_ends[count] = records.ends[i];
+    fates[count++] = sign == Sign::no_key ? Fate::keyless : Fate::absent;
   }
+  for (Growing<std::uint32_t>* list : lists) list->resize(count);
+  batch.fates.resize(count);
   batch.own_keys.grow_to(out);
 }
 

@@ -7,8 +7,7 @@
 
 namespace bitsieve {
 
-/// Takes rows to a sifter, and headers to the delivery. A number becomes a key of eight bytes, or nine if it
-/// is negative.
+/// Takes rows to a sifter, and headers to the delivery.
 class SiftFeeder final : public RowConsumer {
  public:
   SiftFeeder(SiftJob& job, Sifter& sifter, TextDelivery& delivery, KeyType type, const LineDialect& dialect);
@@ -17,6 +16,8 @@ class SiftFeeder final : public RowConsumer {
   void take(std::size_t slot, const Rows& rows, RowReport& report) override;
   void end_block(std::size_t slot) override;
   std::vector<Stage> later_stages() override { return sifter_.stages(); }
+  [[nodiscard]] bool wants_pause() const override { return type_ != KeyType::text && sifter_.wants_plane(); }
+  void while_paused() override { sifter_.consider_plane(); }
 
  private:
   struct NumberReader {

@@ -2,40 +2,12 @@
 
 #include <numeric>
 
-#include "engine/formats/rows.hpp"
+#include "engine/pipeline/sift/arrival_replay.hpp"
 #include "engine/structures/key_hashing.hpp"
 #include "kernels/mixing.hpp"
 
 namespace bitsieve {
 namespace {
-
-/// Gives the results among the keys in the tables, in the order of their arrival.
-class ArrivalReplay {
- public:
-  ArrivalReplay(const Tape& arrivals, std::span<const KeyTable> tables, const SiftRule& rule,
-                FindingSink::Wants wants)
-      : notes_(arrivals), tables_(tables), places_(tables.size()), rule_(rule), wants_(wants) {}
-
-  [[nodiscard]] bool done() const { return notes_.done(); }
-
-  void step(Findings& findings) {
-    const auto [shard, index] = notes_.next();
-    const KeyArena& keys = tables_[shard].keys();
-    const KeyArena::Place place = std::exchange(places_[shard], keys.next(places_[shard]));
-    __builtin_prefetch(keys.header(place) + 512);
-    const std::uint64_t weight = rule_.weighing == Weighing::none ? 1 : rule_.weight_of(keys.tally(place));
-    if (weight < rule_.weights.least || weight > rule_.weights.most) return;
-    if (wants_.text) keys.append_key(place, findings.text);
-    findings.add(wants_.items, index, weight);
-  }
-
- private:
-  NoteReader notes_;
-  std::span<const KeyTable> tables_;
-  std::vector<KeyArena::Place> places_;
-  const SiftRule& rule_;
-  FindingSink::Wants wants_;
-};
 
 /// Runs a pipeline until `done`. fill(slot) gives the bytes of text that it put there, and after a very long
 /// row the pipeline runs empty, so that there is never more than one in it.
@@ -63,7 +35,8 @@ Sifter::Sifter(SiftJob& job, FindingSink& sink, const LineDialect* lines, std::u
       lines_(rule_.picks_rows() && wants_.text ? lines : nullptr),
       seed_(seed),
       tables_(budget_.shards, KeyTable(job.workspace.pool, rule_)),
-      arrivals_(job.workspace, Tape::Medium::memory) {}
+      arrivals_(job.workspace, Tape::Medium::memory),
+      plane_threshold_(std::min<std::uint64_t>(budget_.store_bytes / 16, std::uint64_t{4} << 20)) {}
 
 void Sifter::hash_new_keys(SiftBatch& batch) const {
   const std::size_t from = batch.size();
@@ -81,20 +54,38 @@ void Sifter::hash_new_keys(SiftBatch& batch) const {
 
 void Sifter::sort_by_shard(SiftBatch& batch) const {
   const std::size_t shards = budget_.shards;
-  const auto shard_of = [&](std::size_t row) {
-    return batch.fates[row] == Fate::keyless ? shards : batch.hashes[row] & (shards - 1);
-  };
-  // Counted two places on and filled one place on, which leaves each shard's start in its own.
-  batch.shard_starts.assign(shards + 3, 0);
-  std::uint32_t* const starts = batch.shard_starts.data();
-  batch.key_bytes = 0;
-  for (std::size_t row = 0; row < batch.size(); ++row) {
-    ++starts[shard_of(row) + 2];
-    batch.key_bytes += batch.key_ends[row] - batch.key_begins[row];
+  const std::size_t rows = batch.size();
+  std::uint16_t* const places = batch.shard_of.resize(rows);
+  const std::uint64_t* const hashes = batch.hashes.data();
+  const Fate* const fates = batch.fates.data();
+  for (std::size_t row = 0; row < rows; ++row)
+    places[row] =
+        static_cast<std::uint16_t>(fates[row] == Fate::keyless ? shards + 1 : hashes[row] & (shards - 1));
+  for (std::size_t row = 0; plane_ && row < rows; ++row) {
+    if (places[row] < shards && plane_->covers(batch.key(row)))
+      places[row] = static_cast<std::uint16_t>(shards);
   }
-  std::partial_sum(starts, starts + shards + 3, starts);
-  std::uint32_t* const by_shard = batch.by_shard.resize(batch.size());
-  for (std::uint32_t row = 0; row < batch.size(); ++row) by_shard[starts[shard_of(row) + 1]++] = row;
+  batch.key_bytes =
+      std::transform_reduce(batch.key_ends.data(), batch.key_ends.data() + rows, batch.key_begins.data(),
+                            std::uint32_t{0}, std::plus(), std::minus());
+
+  // Counted two places on and filled one place on, which leaves each shard's start in its own.
+  batch.shard_starts.assign(shards + 4, 0);
+  std::uint32_t* const starts = batch.shard_starts.data();
+  for (std::size_t row = 0; row < rows; ++row) ++starts[places[row] + 2];
+  std::partial_sum(starts, starts + shards + 4, starts);
+  std::uint32_t* const by_shard = batch.by_shard.resize(rows);
+  for (std::uint32_t row = 0; row < rows; ++row) by_shard[starts[places[row] + 1]++] = row;
+  batch.shard_rows = starts[shards];
+}
+
+void Sifter::consider_plane() {
+  const std::uint64_t table_bytes =
+      bytes_held_ + (budget_.shards * KeyTable::index_bytes(keys_held_ / budget_.shards));
+  const bool has_room = !overflow_ && table_bytes <= budget_.store_bytes / 3;
+  if (has_room) plane_ = NumberPlane::if_it_pays(tables_, table_bytes, budget_.store_bytes / 2);
+  if (plane_) bytes_held_ += plane_->bytes();
+  plane_threshold_ = has_room && !plane_ ? 2 * bytes_settled_ : UINT64_MAX;
 }
 
 // A stage for each shard lets as many batches be at the tables at once, with no lock and in input order.
@@ -103,6 +94,10 @@ std::vector<Stage> Sifter::stages() {
   std::vector stages{Stage::in_order([&](std::size_t slot) { admit(batches[slot]); })};
   for (std::size_t shard = 0; shard < budget_.shards; ++shard)
     stages.push_back(Stage::in_order([&, shard](std::size_t slot) { sift_shard(batches[slot], shard); }));
+  stages.push_back(Stage::in_order([&](std::size_t slot) {
+    SiftBatch& batch = batches[slot];
+    if (plane_) plane_->sift(batch, batch.rows_of(budget_.shards), rule_.adds(batch.input));
+  }));
   stages.push_back(Stage::parallel([&](std::size_t slot) { conclude(batches[slot]); }));
   stages.push_back(Stage::in_order([&](std::size_t slot) { commit(batches[slot]); }));
   return stages;
@@ -125,11 +120,12 @@ bool Sifter::fits(std::uint64_t keys, std::uint64_t bytes) const {
 
 void Sifter::admit(SiftBatch& batch) {
   batch.first_index = std::exchange(rows_, rows_ + batch.size());
-  if (!overflow_ && rule_.adds(batch.input) && batch.size() > 0) {
-    const std::uint64_t bytes = bytes_held_for(batch.size(), batch.key_bytes);
+  if (!overflow_ && rule_.adds(batch.input)) {
+    const std::uint64_t bytes = bytes_held_for(batch.shard_rows, batch.key_bytes);
     // The first batch always gets in, so that a partition is less work than what it was part of.
-    if (keys_held_ == 0 || fits(keys_held_ + batch.size(), bytes_held_ + bytes)) {
-      keys_held_ += batch.size();
+    if (keys_held_ == 0 || batch.shard_rows == 0 ||
+        fits(keys_held_ + batch.shard_rows, bytes_held_ + bytes)) {
+      keys_held_ += batch.shard_rows;
       bytes_held_ += bytes;
     } else {
       overflow_ = std::make_unique<Overflow>(job_.workspace, rule_, lines_);
@@ -144,35 +140,31 @@ void Sifter::sift_shard(SiftBatch& batch, std::size_t shard) {
 }
 
 void Sifter::conclude(SiftBatch& batch) const {
-  batch.new_keys = batch.new_bytes = 0;
   if (batch.overflows) {
     if (rule_.may_answer(batch.input)) overflow_->take_notes(batch);
     return;
   }
+  if (!rule_.may_answer(batch.input)) return;
   // Listed first, as a branch on each fate could not be predicted.
-  const auto rows_with = [&](unsigned fates) {
-    std::uint32_t* const listed = batch.by_shard.data();
-    std::size_t count = 0;
-    for (std::uint32_t row = 0; row < batch.size(); ++row) {
-      listed[count] = row;
-      count += (fates & SiftRule::bit(batch.fates[row])) != 0 ? 1U : 0U;
-    }
-    return std::span(listed, count);
-  };
-  if (rule_.adds(batch.input)) {
-    NoteWriter notes(batch.notes);
-    for (const std::uint32_t row : rows_with(SiftRule::bit(Fate::introduced))) {
-      ++batch.new_keys;
-      batch.new_bytes += batch.key(row).size();
-      if (!rule_.picks_rows())
-        notes.add(
-            {.whereabouts = batch.hashes[row] & (budget_.shards - 1), .index = batch.first_index + row});
-    }
+  const unsigned wanted = rule_.picks_rows() ? rule_.picked_fates : SiftRule::bit(Fate::introduced);
+  const Fate* const fates = batch.fates.data();
+  std::uint32_t* const listed = batch.by_shard.data();
+  std::size_t count = 0;
+  for (std::uint32_t row = 0; row < batch.size(); ++row) {
+    listed[count] = row;
+    count += (wanted >> static_cast<unsigned>(fates[row])) & 1;
   }
-  if (!rule_.picks_rows() || !rule_.may_answer(batch.input)) return;
-  for (const std::uint32_t row : rows_with(rule_.picked_fates)) {
-    if (lines_ != nullptr) append_row(batch.row(row), *lines_, batch.findings.text);
-    batch.findings.add(wants_.items, batch.first_index + row, 1);
+  const std::span<const std::uint32_t> rows(listed, count);
+  if (rule_.picks_rows()) {
+    batch.findings.add_rows({.text = batch.row_text,
+                             .begins = batch.row_begins.data(),
+                             .ends = batch.row_ends.data(),
+                             .count = batch.size()},
+                            rows, lines_, wants_.items, batch.first_index);
+  } else {
+    NoteWriter notes(batch.notes);
+    for (const std::uint32_t row : rows)
+      notes.add({.whereabouts = batch.shard_of[row], .index = batch.first_index + row});
   }
 }
 
@@ -181,8 +173,9 @@ void Sifter::commit(SiftBatch& batch) {
     overflow_->append_notes(batch);
   } else {
     if (rule_.adds(batch.input)) {
-      keys_held_ -= batch.size() - batch.new_keys;
-      bytes_held_ -= bytes_held_for(batch.size() - batch.new_keys, batch.key_bytes - batch.new_bytes);
+      keys_held_ -= batch.shard_rows - batch.new_keys;
+      bytes_held_ -= bytes_held_for(batch.shard_rows - batch.new_keys, batch.key_bytes - batch.new_bytes);
+      bytes_settled_ += bytes_held_for(batch.new_keys, batch.new_bytes);
     }
     arrivals_.append(view_of(batch.notes));
     if (batch.findings.count > 0) sink_.commit(batch.findings);
@@ -196,6 +189,7 @@ void Sifter::finish() {
   deliver(ArrivalReplay(arrivals_, tables_, rule_, wants_));
   arrivals_ = Tape(job_.workspace, Tape::Medium::memory);
   tables_.clear();
+  plane_.reset();
   if (!overflow_) return;
 
   std::uint64_t seed = seed_;

@@ -8,7 +8,7 @@
 #include <atomic>
 #include <memory>
 
-#include "engine/pipeline/sift/key_table.hpp"
+#include "engine/pipeline/sift/number_plane.hpp"
 #include "engine/pipeline/sift/overflow.hpp"
 #include "engine/support/parallel.hpp"
 
@@ -36,6 +36,11 @@ class Sifter {
 
   /// What the batch of each slot goes through next. They leave it empty.
   std::vector<Stage> stages();
+  /// For a job on numbers: whether the tables have grown enough for another look at a plane.
+  [[nodiscard]] bool wants_plane() const { return bytes_settled_ >= plane_threshold_; }
+  /// No batch may be under way.
+  void consider_plane();
+
   /// Gives the sink the results that are still to come.
   void finish();
 
@@ -65,6 +70,9 @@ class Sifter {
   /// For a key command, a note for each key in the tables.
   Tape arrivals_;
   std::unique_ptr<Overflow> overflow_;
+  std::optional<NumberPlane> plane_;
+  std::uint64_t plane_threshold_;
+  std::atomic<std::uint64_t> bytes_settled_ = 0;
   std::uint64_t rows_ = 0;
   /// Of the keys in the tables, counting every key on its way there as new.
   std::atomic<std::uint64_t> keys_held_ = 0;

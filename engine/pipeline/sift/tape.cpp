@@ -38,6 +38,20 @@ void Tape::close() {
   at_ = end_ = nullptr;
 }
 
+std::uint64_t TapeReader::long_number() {
+  const auto next_byte = [this] {
+    if (at_ == end_) load_page();
+    return std::uint64_t{static_cast<unsigned char>(*at_++)};
+  };
+  std::uint64_t number = 0;
+  for (unsigned shift = 0;; shift += 15) {
+    const std::uint64_t low = next_byte();
+    const std::uint64_t high = next_byte();
+    number |= (low | ((high & 0x7F) << 8)) << shift;
+    if (high < 0x80) return number;
+  }
+}
+
 void TapeReader::cross_pages(std::size_t size, Bytes* out) {
   while (size > 0) {
     if (at_ == end_) load_page();

@@ -10,11 +10,15 @@ namespace bitsieve {
 
 inline constexpr std::size_t max_number_bytes = 10;
 
-/// Seven bits a byte, lowest first. Returns the end.
+/// Fifteen bits to two bytes, lowest first: with seven to one, the lengths of keys would make the branch hard
+/// to predict. Returns the end.
 inline char* put_number(std::uint64_t number, char* out) {
-  for (; number >= 0x80; number >>= 7) *out++ = static_cast<char>(number | 0x80);
-  *out = static_cast<char>(number);
-  return out + 1;
+  for (;; number >>= 15) {
+    const auto unit = static_cast<std::uint16_t>(number < 0x8000 ? number : number | 0x8000);
+    std::memcpy(out, &unit, sizeof unit);
+    out += sizeof unit;
+    if (number < 0x8000) return out;
+  }
 }
 
 /// On disk each page begins with the offset of the next, so that any length takes one page of memory. For one
@@ -27,7 +31,7 @@ class Tape {
 
   /// Slack follows `bytes`.
   void append(std::string_view bytes) {
-    if (!bytes.empty() && bytes.size() + Bytes::slack_bytes <= room()) {
+    if (!bytes.empty() && bytes.size() + text_slack <= room()) {
       at_ = copy_with_slack(bytes, at_);
       __builtin_prefetch(at_ + 128, 1);  // Too many tapes are written in turn for the processor to follow.
     } else {
@@ -75,19 +79,18 @@ class TapeReader {
   [[nodiscard]] bool done() const { return at_ == end_ && unloaded_ == 0; }
 
   std::uint64_t number() {
-    std::uint64_t number = 0;
-    for (unsigned shift = 0;; shift += 7) {
-      if (at_ == end_) load_page();
-      const auto byte = static_cast<unsigned char>(*at_++);
-      number |= std::uint64_t{byte & 0x7FU} << shift;
-      if (byte < 0x80) return number;
-    }
+    std::uint16_t unit = 0x8000;
+    if (left() >= sizeof unit) std::memcpy(&unit, at_, sizeof unit);
+    if (unit >= 0x8000) return long_number();
+    at_ += sizeof unit;
+    return unit;
   }
   void copy(std::size_t size, Bytes& out) {
-    if (size + Bytes::slack_bytes <= left()) {
+    if (size + text_slack <= left()) {
       out.grow_to(copy_with_slack({at_, size}, out.room(size)));
       at_ += size;
       __builtin_prefetch(at_ + 128);
+      __builtin_prefetch(at_ + 192);
     } else {
       cross_pages(size, &out);
     }
@@ -102,6 +105,7 @@ class TapeReader {
 
  private:
   [[nodiscard]] std::size_t left() const { return static_cast<std::size_t>(end_ - at_); }
+  std::uint64_t long_number();
   void cross_pages(std::size_t size, Bytes* out);
   void load_page();
 
