@@ -5,34 +5,14 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from jobs import CAP, COMMANDS, Job
+
 THREADS = len(os.sched_getaffinity(0))
 
 
 @dataclass(frozen=True)
-class Job:
-    """Two files of a shape are intersected; of one, the keys that occur once are wanted."""
-
-    shape: str
-    bits: int
-    rows: int
-    files: int = 2
-
-    @property
-    def inputs(self) -> list[str]:
-        return [f"{self.shape}-{self.rows}-{part}.txt" for part in range(self.files)]
-
-    @property
-    def command(self) -> list[str]:
-        return ["intersect"] if self.files == 2 else ["occurs", "once"]
-
-    @property
-    def title(self) -> str:
-        return f"`{' '.join(self.command)}` {self.shape}"
-
-
-@dataclass(frozen=True)
 class Contender:
-    """A program with the ways it has to do a job, by name. Each prints its keys to standard output."""
+    """A program with the ways it has to do a job, by name. Each prints its answer to standard output."""
 
     name: str
     methods: dict[str, list[str]]
@@ -40,36 +20,57 @@ class Contender:
 
 
 def bitsieve(binary: Path, job: Job, threads: int = THREADS, name: str = "bitsieve") -> Contender:
-    return Contender(name, {"": [str(binary), *job.command, "-t", "int", "-j", str(threads), *job.inputs]})
+    options = ["-t", "text" if job.column == "text" else "int", "-j", str(threads), "--temp-dir", "."]
+    return Contender(name, {"": [str(binary), *COMMANDS[job.task], *options, *job.inputs]})
+
+
+def duckdb_queries(job: Job) -> dict[str, str]:
+    column = {"u32": "UINTEGER", "u64": "UBIGINT", "text": "VARCHAR"}[job.column]
+    options = f"header=false, auto_detect=false, quote='', columns={{'k': '{column}'}}"
+    a, b = (f"read_csv('{name}', {options})" for name in (job.inputs[0], job.inputs[-1]))
+    table = f"read_csv('{job.inputs[0]}', header=true, all_varchar=true, quote='\"', escape='\"')"
+    numbered = f"(select k, row_number() over () as n from {a})"
+    return {
+        "intersect": {
+            "intersect": f"from {a} intersect from {b}",
+            "semi join": f"select distinct k from {a} where k in (from {b})",
+        },
+        "once": {"group by": f"select k from {a} group by k having count(*) = 1"},
+        "dedup": {"group by": f"select k from {numbered} group by k order by min(n)"},
+        "drop": {
+            "anti join": f"from {table} anti join {b} on email = k",
+            "not in": f"from {table} where email not in (from {b})",
+        },
+        "top": {"group by": f"select count(*) as n, k from {a} group by k order by n desc limit 10"},
+    }[job.task]
 
 
 def duckdb(job: Job) -> Contender:
-    column = "UINTEGER" if job.bits == 32 else "UBIGINT"
-    a, *b = (f"read_csv('{name}', header=false, auto_detect=false, columns={{'k': '{column}'}})" for name in job.inputs)
-    queries = {"group by": f"select k from {a} group by k having count(*) = 1"}
-    if b:
-        queries = {
-            "intersect": f"from {a} intersect from {b[0]}",
-            "semi join": f"select distinct k from {a} where k in (from {b[0]})",
-        }
-    settings = f"set threads = {THREADS}; set preserve_insertion_order = false"
+    settings = f"set threads = {THREADS}; set preserve_insertion_order = {job.task == 'dedup'}"
     program = str(Path(sys.executable).with_name("duckdb"))
-    copy = "to '/dev/stdout' (format csv, header false, use_tmp_file false)"
-    return Contender(
-        "DuckDB", {name: [program, "-c", f"{settings}; copy ({sql}) {copy}"] for name, sql in queries.items()}
-    )
+    form = "header true" if job.task == "drop" else "header false, delimiter '\t'"
+    copy = f"to '/dev/stdout' (format csv, {form}, use_tmp_file false)"
+    queries = duckdb_queries(job).items()
+    return Contender("DuckDB", {name: [program, "-c", f"{settings}; copy ({sql}) {copy}"] for name, sql in queries})
 
 
 def script(name: str, job: Job, methods: list[str]) -> Contender:
-    start = [sys.executable, str(Path(__file__).with_name("peer.py"))]
-    return Contender(name, {each: [*start, f"{name.lower()}-{each}", str(job.bits), *job.inputs] for each in methods})
+    start = [sys.executable, str(Path(__file__).with_name("peer.py")), job.task]
+    return Contender(name, {each: [*start, f"{name.lower()}-{each}", job.column, *job.inputs] for each in methods})
 
 
 def gnu_sort(job: Job) -> Contender:
-    sort = f"sort --parallel={THREADS} -S 30% -T ."
-    pipeline = f'comm -12 <({sort} -u "$1") <({sort} -u "$2")' if job.files == 2 else f'{sort} "$1" | uniq -u'
-    return Contender("GNU sort", {"": ["env", "LC_ALL=C", "bash", "-c", pipeline, "-", *job.inputs]}, runs_once=True)
+    sort = f"sort --parallel={THREADS} -S {CAP if job.task == 'capped' else '30%'} -T ."
+    pipeline = {
+        "intersect": f'comm -12 <({sort} -u "$1") <({sort} -u "$2")',
+        "once": f'{sort} "$1" | uniq -u',
+        "capped": f'{sort} -u "$1"',
+    }[job.task]
+    command = ["env", "LC_ALL=C", "bash", "-c", pipeline, "-", *job.inputs]
+    return Contender("GNU sort", {"": command}, runs_once=job.task != "capped")
 
 
 def peers(job: Job) -> list[Contender]:
+    if job.column == "text":
+        return [script("Polars", job, ["hash", "eager", "filter"]), duckdb(job)]
     return [script("Polars", job, ["hash", "sort"]), duckdb(job), script("NumPy", job, ["sort"])]

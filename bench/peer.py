@@ -1,6 +1,6 @@
-"""Runs one job as a user of Polars or NumPy would, and prints its keys in any order.
+"""Runs one job as a user of Polars or NumPy would, and prints its answer.
 
-usage: peer.py METHOD BITS FILE [FILE]    Two files are intersected; of one, the keys seen once are printed.
+usage: peer.py TASK METHOD COLUMN FILE [FILE]
 """
 
 import sys
@@ -14,30 +14,53 @@ from numpy.typing import NDArray
 KEY = pl.col("key")
 
 
-def scan(path: str, bits: int) -> pl.LazyFrame:
-    return pl.scan_csv(path, has_header=False, schema={"key": pl.UInt32 if bits == 32 else pl.UInt64})
+def scan(path: str, column: str) -> pl.LazyFrame:
+    schema = {"key": {"u32": pl.UInt32, "u64": pl.UInt64, "text": pl.String}[column]}
+    return pl.scan_csv(path, has_header=False, quote_char=None, schema=schema)
 
 
-def polars_hash(inputs: list[pl.LazyFrame]) -> pl.LazyFrame:
-    if len(inputs) == 2:
+def polars_hash(task: str, inputs: list[pl.LazyFrame]) -> pl.LazyFrame:
+    if task == "intersect":
         return inputs[0].join(inputs[1], on="key", how="semi").unique()
-    return inputs[0].group_by("key").len().filter(pl.col("len") == 1).select("key")
+    if task == "drop":
+        return inputs[0].join(inputs[1], left_on="email", right_on="key", how="anti")
+    if task == "dedup":
+        return inputs[0].unique(maintain_order=True, keep="first")
+    counts = inputs[0].group_by("key").len()
+    if task == "top":
+        return counts.top_k(10, by="len").select("len", "key")
+    return counts.filter(pl.col("len") == 1).select("key")
 
 
-def polars_sort(inputs: list[pl.LazyFrame]) -> pl.LazyFrame:
+def polars_eager(task: str, inputs: list[pl.LazyFrame]) -> pl.LazyFrame:
+    return polars_hash(task, inputs).collect(engine="in-memory").lazy()
+
+
+def polars_filter(task: str, inputs: list[pl.LazyFrame]) -> pl.LazyFrame:
+    if task == "dedup":
+        return inputs[0].filter(KEY.is_first_distinct())
+    if task == "top":
+        return inputs[0].select(KEY.value_counts()).unnest("key").top_k(10, by="count").select("count", "key")
+    listed = inputs[1].collect()["key"].implode()
+    if task == "drop":
+        return inputs[0].filter(~pl.col("email").is_in(listed))
+    return inputs[0].filter(KEY.is_in(listed)).unique()
+
+
+def polars_sort(task: str, inputs: list[pl.LazyFrame]) -> pl.LazyFrame:
     firsts = KEY.ne_missing(KEY.shift(1))
     ordered = [keys.select(KEY.sort()) for keys in inputs]
-    if len(inputs) == 2:
+    if task == "intersect":
         return ordered[0].filter(firsts).merge_sorted(ordered[1].filter(firsts), "key").filter(~firsts)
     return ordered[0].filter(firsts & KEY.ne_missing(KEY.shift(-1)))
 
 
-def numpy_sort(inputs: list[pl.LazyFrame]) -> pl.LazyFrame:
+def numpy_sort(task: str, inputs: list[pl.LazyFrame]) -> pl.LazyFrame:
     def changes(keys: NDArray[Any]) -> NDArray[np.bool_]:
         return np.concatenate(([True], keys[1:] != keys[:-1], [True]))
 
     ordered = [np.sort(keys.collect()["key"].to_numpy()) for keys in inputs]
-    if len(inputs) == 2:
+    if task == "intersect":
         both = np.concatenate([keys[changes(keys)[:-1]] for keys in ordered])
         both.sort()
         return pl.LazyFrame({"key": both[~changes(both)[:-1]]})
@@ -45,12 +68,22 @@ def numpy_sort(inputs: list[pl.LazyFrame]) -> pl.LazyFrame:
     return pl.LazyFrame({"key": ordered[0][edges[:-1] & edges[1:]]})
 
 
-METHODS: dict[str, Callable[[list[pl.LazyFrame]], pl.LazyFrame]] = {
+METHODS: dict[str, Callable[[str, list[pl.LazyFrame]], pl.LazyFrame]] = {
     "polars-hash": polars_hash,
+    "polars-eager": polars_eager,
+    "polars-filter": polars_filter,
     "polars-sort": polars_sort,
     "numpy-sort": numpy_sort,
 }
 
+
+def main(task: str, method: str, column: str, *paths: str) -> None:
+    inputs = [scan(path, column) for path in paths]
+    if task == "drop":
+        inputs[0] = pl.scan_csv(paths[0], infer_schema=False)
+    answer = METHODS[method](task, inputs)
+    answer.sink_csv("/dev/stdout", include_header=task == "drop", separator="\t" if task == "top" else ",")
+
+
 if __name__ == "__main__":
-    method, width, *paths = sys.argv[1:]
-    METHODS[method]([scan(path, int(width)) for path in paths]).sink_csv("/dev/stdout", include_header=False)
+    main(*sys.argv[1:])

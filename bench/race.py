@@ -8,22 +8,38 @@ import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import contenders
-from contenders import THREADS, Job
+from contenders import THREADS
+from jobs import Column, Job, Task
 from track import Timing, Track
 
-ROWS = {32: 100_000_000, 64: 50_000_000}
-SHAPES = {32: ["dense", "sorted", "zipf32", "hot32"], 64: ["phone", "window", "stride", "zipf64", "hot64"]}
+ROWS: dict[Column, int] = {"u32": 100_000_000, "u64": 50_000_000, "text": 20_000_000}
+SHAPES: dict[Column, list[str]] = {
+    "u32": ["dense", "sorted", "zipf32", "hot32"],
+    "u64": ["phone", "window", "stride", "zipf64", "hot64"],
+    "text": ["zipfurl", "hoturl", "hex", "prefix", "sortedurl"],
+}
 
 
-def uniform(bits: int, scale: float, files: int = 2) -> Job:
-    return Job(f"u{bits}", bits, int(ROWS[bits] * scale), files)
+def uniform(task: Task, column: Column, scale: float) -> Job:
+    return Job(task, "url" if column == "text" else column, column, int(ROWS[column] * scale))
 
 
 def main_jobs(scale: float) -> list[Job]:
-    return [uniform(32, scale), uniform(32, scale, files=1), uniform(64, scale)]
+    return [uniform("intersect", "u32", scale), uniform("once", "u32", scale), uniform("intersect", "u64", scale)]
+
+
+def text_jobs(scale: float) -> list[Job]:
+    return [
+        uniform("intersect", "text", scale),
+        uniform("dedup", "text", scale),
+        Job("drop", "csv", "text", int(10_000_000 * scale)),
+        Job("top", "zipfurl", "text", int(ROWS["text"] * scale)),
+    ]
 
 
 def print_row(*cells: str) -> None:
@@ -36,8 +52,8 @@ def print_head(*cells: str) -> None:
     print_row(*["---"] * len(cells))
 
 
-def seconds(timing: Timing, name_method: bool = False) -> str:
-    return f"{timing.seconds:.3g} s" + (f" ({timing.method})" if name_method else "")
+def seconds(timing: Timing) -> str:
+    return f"{timing.seconds:.3g} s" + (f" ({timing.method})" if timing.method else "")
 
 
 def race_jobs(track: Track, scale: float) -> None:
@@ -46,16 +62,28 @@ def race_jobs(track: Track, scale: float) -> None:
         field = [contenders.bitsieve(track.binary, job), *contenders.peers(job), contenders.gnu_sort(job)]
         times = track.race([(job, contender) for contender in field])
         lead = min(times["Polars"].seconds, times["DuckDB"].seconds) / times["bitsieve"].seconds
-        cells = [seconds(timing, name in ("Polars", "DuckDB")) for name, timing in times.items()]
-        print_row(job.title, *cells, f"{lead:.1f}x")
+        print_row(job.title, *map(seconds, times.values()), f"{lead:.1f}x")
 
 
-def race_shapes(track: Track, scale: float) -> None:
+def race_text(track: Track, scale: float) -> None:
+    print_head("Job", "bitsieve", "Polars", "DuckDB", "GNU sort", "Lead")
+    for job in [*text_jobs(scale), uniform("capped", "text", scale)]:
+        rivals = [contenders.gnu_sort(job)] if job.task == "capped" else contenders.peers(job)
+        field = [contenders.bitsieve(track.binary, job), *rivals]
+        if job.task == "intersect":
+            field.append(contenders.gnu_sort(job))
+        times = track.race([(job, contender) for contender in field])
+        lead = min(times[rival.name].seconds for rival in rivals) / times["bitsieve"].seconds
+        names = ("bitsieve", "Polars", "DuckDB", "GNU sort")
+        print_row(job.title, *(seconds(times[name]) if name in times else "" for name in names), f"{lead:.1f}x")
+
+
+def race_shapes(track: Track, scale: float, columns: list[Column]) -> None:
     """At a fifth of the full size, which spares the peers most of an hour."""
     print_head("Shape", "bitsieve", "Against uniform keys", "Fastest peer", "Lead")
-    for bits, shapes in SHAPES.items():
-        plain = uniform(bits, scale / 5)
-        for job in (Job(shape, bits, plain.rows) for shape in shapes):
+    for column in columns:
+        plain = uniform("intersect", column, scale / 5)
+        for job in (Job("intersect", shape, column, plain.rows) for shape in SHAPES[column]):
             entries = [(job, each) for each in [*contenders.peers(job), contenders.bitsieve(track.binary, job)]]
             times = track.race([*entries, (plain, contenders.bitsieve(track.binary, plain, name="uniform"))])
             ours, baseline = times.pop("bitsieve"), times.pop("uniform")
@@ -66,7 +94,8 @@ def race_shapes(track: Track, scale: float) -> None:
 
 def race_scaling(track: Track, scale: float) -> None:
     print_head("Job", "1 thread", "2 threads", "Gain", "A tenth of the rows", "Cost of ten times the rows")
-    for job, tenth in zip(main_jobs(scale), main_jobs(scale / 10), strict=True):
+    for job in [*main_jobs(scale), *text_jobs(scale)[:2]]:
+        tenth = replace(job, rows=job.rows // 10)
         entries = [(job, 1, "one"), (job, 2, "two"), (tenth, 2, "tenth")]
         times = track.race([(each, contenders.bitsieve(track.binary, each, n, name)) for each, n, name in entries])
         one, two, small = times.values()
@@ -74,41 +103,55 @@ def race_scaling(track: Track, scale: float) -> None:
         print_row(job.title, seconds(one), seconds(two), f"{gain:.2f}x", seconds(small), f"{growth:.1f}x")
 
 
+def print_stats(track: Track, title: str, time: str) -> None:
+    # GNU time starts the job from a small process; the peak that a child of Python reports includes Python's.
+    peak = int((track.folder / "peak").read_text()) / 1024
+    spilled = json.loads((track.folder / "stats.json").read_text())["bytes_spilled"] / 2**20
+    print_row(title, time, f"{peak:.0f} MiB", f"{spilled:.0f} MiB")
+
+
+def watched(command: list[str]) -> list[str]:
+    return ["time", "-f%M", "-opeak", *command, "--stats", "stats.json"]
+
+
+def measure_job(track: Track, job: Job, options: list[str], title: str) -> None:
+    track.generate(job)
+    command = watched([*contenders.bitsieve(track.binary, job).methods[""], *options])
+    times = [track.time(command, job.inputs) for _ in range(track.runs)]
+    print(title, *(f"{each:.3f}" for each in times), file=sys.stderr)
+    print_stats(track, title, f"{statistics.median(times):.3g} s")
+
+
+def measure_large(track: Track, scale: float) -> None:
+    """Needs 35 GB of disk."""
+    print_head("Job", "Time", "Peak memory", "Spilled")
+    for size, cap in ((1, "128M"), (10, "512M")):
+        job = uniform("dedup", "text", size * scale)
+        measure_job(track, job, ["--memory", cap], f"`dedup --memory {cap}`, {job.rows:,} URLs")
+
+
 def measure_extremes(track: Track, scale: float) -> None:
     print_head("Job", "Time", "Peak memory", "Spilled")
-
-    def print_stats(title: str, time: str) -> None:
-        # GNU time starts the job from a small process; the peak that a child of Python reports includes Python's.
-        peak = int((track.folder / "peak").read_text()) / 1024
-        spilled = json.loads((track.folder / "stats.json").read_text())["bytes_spilled"] / 2**20
-        print_row(title, time, f"{peak:.0f} MiB", f"{spilled:.0f} MiB")
-
-    def watched(command: list[str]) -> list[str]:
-        return ["time", "-f%M", "-opeak", *command, "--stats", "stats.json"]
-
-    ten = Job("u32", 32, 10)
+    ten = Job("intersect", "u32", "u32", 10)
     track.generate(ten)
     command = contenders.bitsieve(track.binary, ten).methods[""]
     median = statistics.median(track.time(command, ten.inputs) for _ in range(101))
     track.time(watched(command), ten.inputs)
-    print_stats(f"{ten.title}, ten lines", f"{median * 1000:.1f} ms")
+    print_stats(track, f"{ten.title}, ten lines", f"{median * 1000:.1f} ms")
 
-    for job in main_jobs(scale):
-        track.generate(job)
+    for job in [*main_jobs(scale), *text_jobs(scale)]:
         for cap in ([], ["--memory", "128M"]):
-            command = watched([*contenders.bitsieve(track.binary, job).methods[""], "--temp-dir", ".", *cap])
-            median = statistics.median(track.time(command, job.inputs) for _ in range(track.runs))
-            print_stats(" ".join([job.title, *cap]), f"{median:.3g} s")
+            measure_job(track, job, cap, " ".join([job.title, *cap]))
 
     rows = int(4_000_000_000 * scale)
     pipe = ["bash", "-o", "pipefail", "-c", '"$1" "$2" "$3" "$4" | "${@:5}"', "-", *track.generator("random32", rows)]
     time = track.time([*pipe, *watched([str(track.binary), "occurs", "once", "-t", "int", "-c"])], ten.inputs)
-    print_stats(f"`occurs once -c`, {rows:,} random 32-bit values from a pipe", f"{time:.3g} s")
+    print_stats(track, f"`occurs once -c`, {rows:,} random 32-bit values from a pipe", f"{time:.3g} s")
 
 
 def race_filters(track: Track, scale: float) -> None:
     """Two filters never make the same mistakes, so each answer is checked against the exact one instead."""
-    job = Job("url", 0, int(20_000_000 * scale))
+    job = uniform("intersect", "text", scale)
     track.generate(job)
     keys, rows = job.inputs
     ours = [str(track.binary), "bloom"]
@@ -159,9 +202,12 @@ def measure_kernels(track: Track, _scale: float) -> None:
 
 PARTS: dict[str, Callable[[Track, float], None]] = {
     "jobs": race_jobs,
-    "shapes": race_shapes,
+    "shapes": partial(race_shapes, columns=["u32", "u64"]),
+    "text": race_text,
+    "text-shapes": partial(race_shapes, columns=["text"]),
     "scaling": race_scaling,
     "memory": measure_extremes,
+    "large": measure_large,
     "filters": race_filters,
     "rates": measure_rates,
     "kernels": measure_kernels,
@@ -186,6 +232,7 @@ def main() -> None:
         print(f"{', '.join(version.splitlines())}, {THREADS} threads", flush=True)
         for part in options.parts or PARTS:
             PARTS[part](track, options.scale)
+            track.clear()
 
 
 if __name__ == "__main__":

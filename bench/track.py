@@ -11,7 +11,8 @@ from pathlib import Path
 
 import polars as pl
 
-from contenders import Contender, Job
+from contenders import Contender
+from jobs import Job
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,10 @@ class Track:
         return [str(self.bin_dir / "bitsieve-generate"), shape, str(rows), str(part)]
 
     def generate(self, job: Job) -> None:
-        for part, name in enumerate(job.inputs):
-            if not (self.folder / name).exists():
-                with (self.folder / name).open("wb") as file:
-                    subprocess.run(self.generator(job.shape, job.rows, part), stdout=file, check=True)
+        for each in job.workloads:
+            if not (self.folder / each.name).exists():
+                with (self.folder / each.name).open("wb") as file:
+                    subprocess.run(self.generator(each.shape, each.rows, each.part), stdout=file, check=True)
         os.sync()
 
     def time(self, command: list[str], inputs: list[str]) -> float:
@@ -53,10 +54,18 @@ class Track:
             subprocess.run(command, cwd=self.folder, stdout=answer, check=True)
             return time.perf_counter() - start
 
-    def fingerprint(self) -> str:
-        """Of the last answer, in whatever order its keys came."""
-        keys = pl.read_csv(self.answer, has_header=False, schema={"key": pl.UInt64}, raise_if_empty=False)["key"]
-        return f"{len(keys)} keys, {hashlib.sha256(keys.sort().to_numpy().tobytes()).hexdigest()[:16]}"
+    def fingerprint(self, job: Job) -> str:
+        """Of the last answer. Only `dedup` is held to an order, and keys that tie for a count may differ."""
+        separator = "\t" if job.task == "top" else ","
+        rows = pl.read_csv(self.answer, has_header=False, separator=separator, infer_schema=False)
+        hashes = (rows[:, :1] if job.task == "top" else rows).hash_rows()
+        ordered = hashes if job.task == "dedup" else hashes.sort()
+        return f"{len(rows)} lines, {hashlib.sha256(ordered.to_numpy().tobytes()).hexdigest()[:16]}"
+
+    def clear(self) -> None:
+        """Makes room on the disk."""
+        for file in self.folder.glob("*.txt"):
+            file.unlink()
 
     def check_filtered(self, keys: str, rows: str, rate: float) -> None:
         """The last answer must have every row that is among the keys, and few enough of the others."""
@@ -81,7 +90,7 @@ class Track:
             tried = []
             for method, command in contender.methods.items():
                 tried.append(Timing(self.time(command, job.inputs), method))
-                answer = self.fingerprint()
+                answer = self.fingerprint(job)
                 print(f"{job.title}: {contender.name} {method} {tried[-1].seconds:.2f} s, {answer}", file=sys.stderr)
                 if answers.setdefault(job, answer) != answer:
                     sys.exit(f"{job.title}: {contender.name} gave {answer}, not {answers[job]}")

@@ -10,7 +10,7 @@ constexpr std::uint64_t first_buckets = 16;
 constexpr std::uint64_t keys_in(std::uint64_t buckets) { return buckets * 9 / 2; }
 
 /// Their lines stay in the first-level cache from one loop to the next.
-constexpr std::size_t round_rows = 256;
+constexpr std::size_t round_rows = 128;
 
 constexpr std::uint64_t each_slot = 0x0001010101010101;
 
