@@ -38,8 +38,8 @@ def duckdb_queries(job: Job) -> dict[str, str]:
         "once": {"group by": f"select k from {a} group by k having count(*) = 1"},
         "dedup": {"group by": f"select k from {numbered} group by k order by min(n)"},
         "drop": {
-            "anti join": f"from {table} anti join {b} on email = k",
-            "not in": f"from {table} where email not in (from {b})",
+            "anti join": f"select t.* from {table} t anti join {b} l on t.email = l.k",
+            "not in": f"select * from {table} where email not in (select k from {b})",
         },
         "top": {"group by": f"select count(*) as n, k from {a} group by k order by n desc limit 10"},
     }[job.task]

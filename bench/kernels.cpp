@@ -143,6 +143,14 @@ void find_ends(State& state, const Kernels& kernels) {
   });
 }
 
+void mark_bytes(State& state, const Kernels& kernels) {
+  const Lines lines(32);
+  Words marks((lines.text.size() / 64) + 1);
+  per_key(state, cached_keys, [&] {
+    kernels.text.mark_bytes(lines.text.data(), lines.text.size(), {{'\n', '\r', ',', ';'}}, marks.data());
+  });
+}
+
 template <unsigned Bits>
 void parse(State& state, const Kernels& kernels) {
   const Lines lines(Bits);
@@ -233,6 +241,7 @@ void register_all() {
       {"select_counters", counters<false>},
       {"list_ones", list_ones},
       {"find_ends", find_ends},
+      {"mark_bytes", mark_bytes},
       {"parse_u32", parse<32>},
       {"parse_u64", parse<63>},
       {"parse_ipv4", parse<0>},

@@ -42,9 +42,9 @@ def polars_filter(task: str, inputs: list[pl.LazyFrame]) -> pl.LazyFrame:
     if task == "top":
         return inputs[0].select(KEY.value_counts()).unnest("key").top_k(10, by="count").select("count", "key")
     listed = inputs[1].collect()["key"].implode()
-    if task == "drop":
-        return inputs[0].filter(~pl.col("email").is_in(listed))
-    return inputs[0].filter(KEY.is_in(listed)).unique()
+    chosen = inputs[0].filter(~pl.col("email").is_in(listed) if task == "drop" else KEY.is_in(listed))
+    # The streaming engine would build the set again for each batch.
+    return (chosen if task == "drop" else chosen.unique()).collect(engine="in-memory").lazy()
 
 
 def polars_sort(task: str, inputs: list[pl.LazyFrame]) -> pl.LazyFrame:

@@ -8,6 +8,7 @@ add_executable(
   bitsieve-tests
   command/bloom_test.cpp
   command/command_test.cpp
+  command/compression_test.cpp
   command/examples_test.cpp
   command/memory_test.cpp
   filters/filter_test.cpp
@@ -16,6 +17,9 @@ add_executable(
   jobs/budget_test.cpp
   jobs/model_test.cpp
   jobs/reading_test.cpp
+  jobs/sift_model_test.cpp
+  jobs/table_test.cpp
+  jobs/text_test.cpp
   kernels/bits_test.cpp
   kernels/filters_test.cpp
   kernels/keys_test.cpp
@@ -25,7 +29,7 @@ add_executable(
 bitsieve_configure(bitsieve-tests)
 target_compile_options(bitsieve-tests PRIVATE -O1) # Half the build time of -O3.
 target_compile_definitions(bitsieve-tests PRIVATE BITSIEVE_BIN_DIR="$<TARGET_FILE_DIR:bitsieve>"
-                                                  BITSIEVE_GOLDEN_DIR="${CMAKE_CURRENT_SOURCE_DIR}/filters/golden")
+                                                  BITSIEVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(bitsieve-tests PRIVATE bitsieve::engine bitsieve_kernels GTest::gmock_main TBB::tbb fmt::fmt
                                              nlohmann_json::nlohmann_json)
 add_dependencies(bitsieve-tests bitsieve bitsieve-generate)

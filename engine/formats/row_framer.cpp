@@ -19,6 +19,7 @@ void RowFramer::end_input() {
   if (lone_cr_ == LoneCr::undecided && held().back() == '\r') lone_cr_ = LoneCr::ends_line;
   end_supplied_ = !is_one_of(held().back(), lines_.record_ends(lone_cr_));
   if (end_supplied_) held_.push_back(lines_.line_end());
+  *held_.room(1) = 0;
   searched_ = lines_end_ = bytes_held();
 }
 
@@ -83,6 +84,7 @@ WholeRows RowFramer::frame(std::span<char> bytes, std::size_t room, Bytes& spare
   const bool in_place = bytes_held() <= room;
   if (in_place) {
     std::memcpy(bytes.data() - bytes_held() - 1, &held_[margin - 1], bytes_held() + 1);
+    *(bytes.data() + bytes.size()) = 0;
   } else {
     held_.append(bytes);
   }

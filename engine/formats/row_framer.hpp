@@ -32,8 +32,9 @@ class RowFramer {
   void set_table(const TableDialect& dialect);
 
   /// The rows that `bytes` complete. What is held is copied into the `room` before them, which has the margin
-  /// before it in turn; if it does not fit, the rows are put in `spare`. Slack follows the rows if it follows
-  /// `bytes`.
+  /// before it in turn; if it does not fit, the rows are put in `spare`. Slack must follow `bytes`, and
+  /// follows the
+  /// rows. A CR at their very end is followed by no stale LF.
   WholeRows frame(std::span<char> bytes, std::size_t room, Bytes& spare);
   /// Throws TextFault if the unfinished row is past the limit.
   void check_length() const;

@@ -26,6 +26,23 @@ TEST_F(Cli, RunsEachCommand) {
   EXPECT_EQ(printed("bitsieve diff -t int a b --right-header"), "1\n5\n9\n");
 }
 
+TEST_F(Cli, GivesEachSideItsOwnSettings) {
+  folder.write("t", "k:v\n3:x\n4:y\n");
+  folder.write("u", "v;k\n\xE9;4\n");
+  EXPECT_EQ(printed("bitsieve keep t a --left-field k -d :"), "k:v\n3:x\n");
+  EXPECT_EQ(printed("bitsieve drop t u -f k -d : --right-delimiter ';'"), "k:v\n3:x\n");
+  EXPECT_EQ(printed("bitsieve union t u -f v --left-delimiter : --right-encoding latin1"), "x\ny\né\n");
+  expect_failure("bitsieve union t u -f v --left-delimiter :", 1, "u:2: the key '\\xe9' is not UTF-8");
+}
+
+TEST_F(Cli, AnswersRowsBeforeAPipeEnds) {
+  for (const std::string job : {"dedup -f k", "keep - a --left-field k"}) {
+    EXPECT_EQ(printed("rm -f in out; mkfifo in out; bitsieve " + job + R"( <in >out & exec 3>in 4<out
+                       printf 'k,v\n9,x\n' >&3; read -r header <&4; read -r row <&4; echo $row; exec 3>&-; wait)"),
+              "9,x\n");
+  }
+}
+
 TEST_F(Cli, TakesFileNamesAsTheyAre) {
   EXPECT_EQ(printed("cp b '[a,b]'; cp a ./-c; bitsieve intersect -t int -- '[a,b]' -c"), "3\n9\n");
   expect_failure(R"(bitsieve union -t int $'no\e[2Jfile')", 1, R"(no\x1b[2Jfile: cannot open)");
@@ -43,7 +60,23 @@ TEST_F(Cli, ReadsPipesFifosAndPartReadFiles) {
 TEST_F(Cli, RefusesAWrongCall) {
   const std::vector<std::pair<std::string, std::string>> calls{
       {"", "Usage"},
-      {"union a", "-t int"},
+      {"keep a", "at least two"},
+      {"union -t int -i a", "only to text"},
+      {"union a -f 0", "from 1"},
+      {"union a -d ,", "no field"},
+      {"drop a b --left-field 1 --right-delimiter ,", "no field"},
+      {"union a -f 1 -d ab", "one ASCII character"},
+      {"union a -f 1 -d '\"'", "cannot be a quote"},
+      {"union a -f 1 --raw", "--raw"},
+      {"union a -f 1 --record-end ,", "use -d"},
+      {"union a -f 1 -f 2 -t int", "text key"},
+      {"diff a b --left-field 1 --left-field 2 --right-field 1", "numbers of fields"},
+      {"diff a b -f 1 --left-field 2 --right-field 3", "no input"},
+      {"drop a b --left-field 1 --header", "--left-header"},
+      {"union a --no-quotes", "only to tables"},
+      {"union a -f 1 -d space --quotes", "no quoting"},
+      {"union a -f 1 --quotes --no-quotes", "contradict"},
+      {"dedup a --top 3", "does not apply"},
       {"intersct -t int a b", "did you mean 'intersect'"},
       {"union -t int --memroy 1G a", "did you mean '--memory'"},
       {"count -t int --to 3 a", "unknown option '--to'"},
@@ -62,7 +95,7 @@ TEST_F(Cli, RefusesAWrongCall) {
       {"union -t int a --per-file", "does not apply to union"},
       {"union -t int a --right-header", "there are none"},
       {"union -t int - -", "only once"},
-      {"union -t int a -o x.gz", "compress"},
+      {"union -t int a -o x.u32.gz", "binary"},
       {"union -t int a --stats a", "overwrite"},
       {"union -t int a -o x --stats ./x", "overwrite"},
   };
@@ -140,9 +173,10 @@ TEST_F(Cli, TheExamplesInItsHelpRun) {
     mkdir history
     for f in {a,b,monday,tuesday,today,ids,values,before,after,history/1}.txt; do cp a $f; done
     for f in day{1,2}.txt access.log; do echo 192.0.2.1 >$f; done
-    printf 'x\t1\n' >events.tsv
-    echo a@example.org | tee emails.txt >signups.txt
-    for command in '' intersect union diff occurs count compare bloom 'bloom '{build,check,add,remove,merge,info,plan}; do
+    printf 'id,email\n1,a@example.org\n' >customers.csv
+    gzip <a >urls.txt.gz
+    echo a@example.org | tee emails.txt optout.txt >signups.txt
+    for command in '' intersect union diff occurs count compare dedup keep drop bloom 'bloom '{build,check,add,remove,merge,info,plan}; do
       bitsieve $command --help | sed -n '/^Examples:/,/^$/p' | tail -n +2 >examples
       grep -q bitsieve examples
       bash -e -o pipefail examples >/dev/null

@@ -26,6 +26,36 @@ TEST_F(ResidentMemoryOfJobs, StaysUnderTheCapWithTheSameAnswer) {
   }
 }
 
+TEST_F(ResidentMemoryOfJobs, StaysUnderTheCapForTextWithTheLongestRows) {
+  ASSERT_EQ(
+      printed(
+          "long() { printf '%16777216d\\n' $1; }\n"
+          "for p in 0 1; do (long 1; bitsieve-generate url 1500000 $p; long 2$p; long 3; long 1) >$p; done"),
+      "");
+  for (const std::string job : {"dedup 0 - -i", "drop 0 -", "compare 0 -", "count --top all 0 - -i"}) {
+    EXPECT_EQ(printed("cat 1 | bitsieve " + job + " --memory 128M --temp-dir . --stats s | cksum"),
+              printed("bitsieve " + job + " <1 | cksum"));
+    EXPECT_LE(figure("peak_memory_bytes"), 128 * mib) << job;
+    EXPECT_GT(figure("bytes_spilled"), 0);
+  }
+}
+
+TEST_F(ResidentMemoryOfJobs, NeedsNoSpillForManyRowsOfFewKeys) {
+  ASSERT_EQ(printed("seq 1000 >list; for i in $(seq 500); do cat list; done >rows"), "");
+  for (const std::string job : {"dedup", "union", "keep - list"}) {
+    EXPECT_EQ(printed("cat $(yes rows | head -60) | bitsieve " + job + " -c -j 2 --memory 128M --stats s"),
+              job[0] == 'k' ? "30000000\n" : "1000\n");
+    EXPECT_LE(figure("peak_memory_bytes"), 40 * mib) << job;
+    EXPECT_EQ(figure("bytes_spilled"), 0);
+  }
+}
+
+TEST_F(ResidentMemoryOfJobs, IsABitForEachSmallNumberInRows) {
+  EXPECT_EQ(printed("(seq 30000000; seq -3 5000) | bitsieve dedup -t int -c --memory 128M --stats s"),
+            "30000004\n");
+  EXPECT_EQ(figure("bytes_spilled"), 0);
+}
+
 TEST_F(ResidentMemoryOfJobs, FollowsDistinctKeysNotRowsOrInputs) {
   ASSERT_EQ(printed("seq 1000003 1000003 100000300000 >keys"), "");
   for (const std::string command : {"count --top 1", "count --top 1 --per-file", "intersect -c"}) {
@@ -55,8 +85,10 @@ TEST_F(ResidentMemoryOfJobs, StaysUnderTheCapForAFilterThatSizesItself) {
 }
 
 TEST_F(ResidentMemoryOfJobs, IsSmallForTenLines) {
-  EXPECT_EQ(printed("seq 10 | bitsieve union -ct int --stats s"), "10\n");
-  EXPECT_LE(figure("peak_memory_bytes"), 20'000'000);
+  for (const std::string job : {"union -t int", "union", "dedup"}) {
+    EXPECT_EQ(printed("seq 10 | bitsieve " + job + " -c --stats s"), "10\n");
+    EXPECT_LE(figure("peak_memory_bytes"), 20'000'000);
+  }
 }
 
 }  // namespace

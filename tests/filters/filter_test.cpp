@@ -24,7 +24,7 @@ std::string bytes_of(const Filter& filter) {
 }
 
 std::string golden(const std::string& name) {
-  return read_file(std::filesystem::path(BITSIEVE_GOLDEN_DIR) / name);
+  return read_file(std::filesystem::path(BITSIEVE_SOURCE_DIR) / "tests/filters/golden" / name);
 }
 
 Words sequence(uint64_t first, std::size_t count) {
@@ -112,6 +112,8 @@ TEST_P(Filters, ReadAndWriteTheGoldenFiles) {
     EXPECT_EQ(integers.may_contain(key), key >= -100 && key <= 100) << key;
   EXPECT_TRUE(
       BloomFilter<Ipv4>::load(Input::memory(golden("v1-blocked-ipv4.bloom"))).may_contain({0xC0000201}));
+  EXPECT_TRUE(BloomFilter<std::string>::load(Input::memory(golden("v1-blocked-folded.bloom")))
+                  .may_contain(" STRASSE"));
 }
 
 TEST(Filter, NumbersHashByValue) {

@@ -147,7 +147,7 @@ TEST(JobApi, AnInputThatShrinksIsAnError) {
 TEST(JobApi, FaultsHaveTheirKinds) {
   const Input good = Input::memory("1\n");
   EXPECT_THROW(intersect({good}, Output::none(), integers()), BadArgument);
-  EXPECT_THROW(unite({good}, Output::none(), {}), BadArgument);
+  EXPECT_THROW(unite({good}, Output::none(), {.type = KeyType::floating}), BadArgument);
   EXPECT_THROW(unite({good}, Output::none(), {.type = KeyType::integer, .top = 3}), BadArgument);
   EXPECT_THROW(occurs(Times::between(3, 2), {good}, Output::none(), integers()), BadArgument);
   EXPECT_THROW(unite({Input::memory("1x")}, Output::none(), integers()), BadInput);

@@ -14,11 +14,13 @@ namespace {
 TEST(Budget, ThreadsGiveWayToTheStore) {
   for (std::uint64_t memory = Options::min_memory; memory < std::uint64_t{1} << 42; memory += memory / 3) {
     for (const unsigned threads : {1U, 2U, 7U, 64U, 1000U}) {
-      const Budget budget = share_out(memory, threads, false);
-      EXPECT_GE(budget.threads, std::min(threads, 2U));
-      EXPECT_LE(budget.threads, threads);
-      EXPECT_GT(budget.store_bytes, memory / 3);
-      EXPECT_LT(budget.store_bytes, memory);
+      for (const Plan plan : {Plan::aggregate, Plan::sift}) {
+        const Budget budget = share_out(memory, threads, false, plan);
+        EXPECT_GE(budget.threads, std::min(threads, 2U));
+        EXPECT_LE(budget.threads, threads);
+        EXPECT_GT(budget.store_bytes, memory / (plan == Plan::sift ? 4 : 3));
+        EXPECT_LT(budget.store_bytes, memory);
+      }
     }
   }
 }

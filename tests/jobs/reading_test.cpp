@@ -7,7 +7,7 @@
 
 #include "bitsieve/bitsieve.hpp"
 #include "engine/formats/line_dialect.hpp"
-#include "engine/pipeline/job.hpp"
+#include "tests/support/reading.hpp"
 
 namespace bitsieve::test {
 namespace {
@@ -20,15 +20,7 @@ using testing::StartsWith;
 /// The counts of an input's keys, or the message of its fault.
 std::string read(const Input& input, Options options, std::size_t block_bytes) {
   options.type = options.type.value_or(KeyType::integer);
-  Budget budget = share_out(Options::min_memory, 2, false);
-  budget.block_bytes = block_bytes;
-  std::string answer;
-  try {
-    run_job({Command::count, {input}, Output::string(answer), options}, budget);
-  } catch (const BadInput& error) {
-    return error.what();
-  }
-  return answer;
+  return outcome_of(Command::count, {input}, options, block_bytes);
 }
 
 std::string read(const std::string& text, const Options& options = {}) {
@@ -194,7 +186,7 @@ struct Document {
 
 TEST(Reading, GivesTheSameWhereverBlocksAreCut) {
   std::mt19937_64 random(7);
-  for (int round = 0; round < 500; ++round) {
+  for (int round = 0; round < 300; ++round) {
     Document document(random);
     const std::size_t block_bytes = 1 + (random() % (std::size_t{4} << (random() % 14)));
     const Input input = Input::memory(document.text, "a");

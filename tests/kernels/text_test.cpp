@@ -72,6 +72,23 @@ class TextKernels : public OnEachBackEnd {
 };
 ON_EACH_BACK_END(TextKernels);
 
+TEST_P(TextKernels, MarkBytes) {
+  for (const std::size_t n : lengths()) {
+    const std::string_view set =
+        std::array<std::string_view, 3>{"\n\n\n\n", "\n\r \t", {"\0\0\xFF,", 4}}[below(3)];
+    std::vector<char> text;
+    Words expected((n + 63) / 64);
+    for (std::size_t at = 0; at < n; ++at) {
+      const char byte = text.emplace_back(any_of({"ab\n\r, \t\xFF\0", 9}));
+      if (set.find(byte) != std::string_view::npos) expected[at / 64] |= uint64_t{1} << (at % 64);
+    }
+    const Guarded guarded(text);
+    const Guarded<uint64_t> marks(expected.size());
+    kernels().text.mark_bytes(guarded.data(), n, {{set[0], set[1], set[2], set[3]}}, marks.data());
+    ASSERT_EQ(marks.all(), expected);
+  }
+}
+
 TEST_P(TextKernels, FindAndFollowEnds) {
   for (const std::size_t n : lengths()) {
     const auto from = static_cast<uint32_t>(below(5));

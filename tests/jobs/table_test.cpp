@@ -1,0 +1,136 @@
+// How tables are read: headers, delimiters, quotes and faults.
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "engine/formats/line_dialect.hpp"
+#include "tests/support/reading.hpp"
+
+namespace bitsieve::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+Input table(std::string_view text, std::vector<Field> fields, std::optional<char> delimiter = std::nullopt) {
+  return {.source = text, .name = "t", .fields = std::move(fields), .csv = true, .delimiter = delimiter};
+}
+
+std::string keys(std::string_view text, const Field& field, const Options& options = {}) {
+  return outcome_of(Command::unite, {table(text, {field})}, options);
+}
+
+std::string first_rows(const std::vector<Input>& inputs, const Options& options = {}) {
+  return outcome_of(Command::dedup, inputs, options);
+}
+
+TEST(Tables, AreTheSameAsPeopleSaveThem) {
+  for (const std::string_view text : {
+           "id,Straße\n1,a\n2,b\n",
+           "\xEF\xBB\xBF\"id\";\" STRASSE \"\r\n1;\"a\"\r\n;\r\n\r\n2;b",
+           "Report, 2026\n\nas of today\nid\tstraße\tx\n1\ta\n2\tb\t\t\t\n",
+           "Report|\r|\rid|straße\r1|a\r2|b\r",
+           "id, \"straße\"\n1,   a\n2, \"b\"\n",
+           "straße\n\"a\"\n\"\"\nb\n",
+       }) {
+    EXPECT_EQ(keys(text, "straße"), "a\nb\n") << text;
+  }
+  EXPECT_EQ(keys("# it's 5\",\"\nk,v\n#,\"\na,\"\n#\"\nb,2\n", "k", {.comment = "#"}), "a\nb\n");
+  EXPECT_EQ(keys("", "k"), "");
+  EXPECT_EQ(keys(",,\n,\n", 2), "");
+}
+
+TEST(Tables, NameTheCauseOfWhatIsUnclear) {
+  EXPECT_THAT(keys("Title\nsku;type\n1;mail\n", "mail"),
+              AllOf(StartsWith("t:2: "), HasSubstr("'sku', 'type'")));
+  EXPECT_THAT(keys("a,K,k\n", "k"), AllOf(HasSubstr("two columns"), HasSubstr("'a', 'K', 'k'")));
+  EXPECT_THAT(keys("k,a;k\n", "k"), HasSubstr("-d , or -d ';'"));
+  EXPECT_THAT(keys("Mail\nid,mail\n1,a\n", "mail"), HasSubstr("-d ,"));
+  EXPECT_THAT(keys("a,b\n", "a,b,c"), HasSubstr("once for each"));
+  EXPECT_THAT(keys("id,Stra\xDF\n", "straße"), HasSubstr("--encoding"));
+  EXPECT_THAT(keys("a,b\n", 3), HasSubstr("no column 3"));
+  EXPECT_THAT(keys("a b\n", 1), HasSubstr("-d space"));
+  EXPECT_EQ(keys("x;\"a,b\"\n", 2), "a,b\n");
+  std::string titles;
+  for (int row = 0; row < 19; ++row) titles += "title\n";
+  EXPECT_EQ(keys(titles + "k,v\na,1\n", "k"), "a\n");
+  EXPECT_THAT(keys(titles + "title\nk,v\na,1\n", "k"), HasSubstr("first 20 rows"));
+}
+
+TEST(Tables, RefuseBadQuotesAndStrayCells) {
+  EXPECT_THAT(keys("k,v\na,\"x\ny\"\n\"b\"c,1\n", "k"), AllOf(StartsWith("t:4: "), HasSubstr("--no-quotes")));
+  EXPECT_EQ(keys("k,v\n\"b\"c,1\na,1,2\nd,1\n", "k", {.skip_invalid = true}), "d\n");
+  EXPECT_EQ(keys("k,v\n\"b\"c,\"\n", "k", {.quotes = false}), "\"b\"c\n");
+  // Skipping these would lose rows that look whole.
+  EXPECT_THAT(keys("k,v\na,\"1\nb,2\n", "k", {.skip_invalid = true}),
+              AllOf(StartsWith("t:2: "), HasSubstr("never closed")));
+  EXPECT_THAT(keys("k,v\na,\"1\nb,\"2\"\n", "k", {.skip_invalid = true}), StartsWith("t:2: "));
+  EXPECT_THAT(keys("k,v\n1,a\n2x,b\n\"", "k", {.type = KeyType::integer}), StartsWith("t:3: '2x'"));
+  EXPECT_THAT(keys("k,v\n\"" + std::string(max_row_bytes + (1 << 20), '\n'), "k"),
+              AllOf(StartsWith("t:2: "), HasSubstr("16 MiB"), HasSubstr("--no-quotes")));
+}
+
+TEST(Tables, QuoteOnlyWithinALineBetweenTabs) {
+  EXPECT_EQ(keys("k\tv\n\"Big Al\" Jones\t1\n\"a\tb\"\t2\n", "k"), "\"Big Al\" Jones\na\tb\n");
+  EXPECT_THAT(keys("k\tv\n\"a\nb\"\t1\n", "k"), AllOf(StartsWith("t:2: "), HasSubstr("--quotes")));
+  EXPECT_EQ(keys("k\tv\n\"a\nb\"\t1\n", "k", {.quotes = true}), "\"a\nb\"\n");
+}
+
+TEST(Tables, SplitAtRunsOfBlanks) {
+  EXPECT_EQ(outcome_of(Command::count, {table(" a \t\"b c\r\nd \"b\r\ne\r\n", {2}, ' ')}), "2\t\"b\n");
+}
+
+TEST(Tables, KeepCellsApartInAKeyOfSeveral) {
+  const std::string_view text = "\"a\tb\",c\na,\"b\tc\"\n\"\"\"a\",b\n,,x\n,b\n";
+  EXPECT_EQ(outcome_of(Command::unite, {table(text, {1, 2}, ',')}),
+            "\"a\tb\"\tc\na\t\"b\tc\"\n\"a\tb\n\tb\n");
+  EXPECT_EQ(outcome_of(Command::keep, {table("1,a,b\n2,b,a\n", {3, 2}), Input::memory("a\tb\n")}), "2,b,a\n");
+}
+
+TEST(Tables, TakeNumbersFromCells) {
+  EXPECT_EQ(first_rows({table("id;v\n\"07\";a\n ;b\n7.0;c\n;d\n", {1})}, {.type = KeyType::integer}),
+            "id;v\n\"07\";a\n ;b\n;d\n");
+  EXPECT_THAT(keys("id2,v\n1,a\n", 1, {.type = KeyType::integer}), HasSubstr("--header"));
+}
+
+TEST(Tables, CompareWholeRowsOnlyWithTheirLike) {
+  const Input wide = table("a,b\n1,\"x\ny\"\n", {});
+  EXPECT_EQ(outcome_of(Command::drop, {wide, table("a,b\n", {}), Input::memory("")}), "1,\"x\ny\"\n");
+  for (const Input& other :
+       {Input::memory("a\n"), table("a;b\n", {}), table("a,b,c\n", {}), table("a,b\n", {1})})
+    EXPECT_THAT(outcome_of(Command::drop, {wide, other}), HasSubstr("--left-field"));
+  EXPECT_THAT(outcome_of(Command::drop, {table("Title\na,b\n1,2\n", {}), Input::memory("a\n")}),
+              HasSubstr("--left-field"));
+  EXPECT_EQ(outcome_of(Command::intersect, {table("\"a\"\n\"b,c\"\n", {}), Input::memory("b,c\na\n")}),
+            "a\nb,c\n");
+}
+
+TEST(Tables, PrintOneHeader) {
+  const Input first = table("\xEF\xBB\xBFTitle\n\nk,v\n1,a", {"k"});
+  EXPECT_EQ(first_rows({table("", {"k"}), first, table("\"K\", v\n1, b\n2, c\n", {"k"})}),
+            "\xEF\xBB\xBFTitle\nk,v\n1,a\n2, c\n");
+  for (const std::string_view other : {"v,k\n", "k;v\n", "k,v,w\n"})
+    EXPECT_THAT(first_rows({first, table(other, {"k"})}), AllOf(StartsWith("t:1: "), HasSubstr("differs")));
+}
+
+// Blocks are framed by one piece of code and split by another, which must agree on any bytes.
+TEST(Tables, GiveTheSameWhereverBlocksAreCut) {
+  std::mt19937_64 random(3);
+  constexpr std::array pieces{"a",  "b",  ",",    ",", ", ",        "\n",        "\r\n",
+                              "\r", "\"", "\"\"", "#", ",\"x\n\",", "\n\"y\"\n", "5\""};
+  int answered = 0;
+  for (int round = 0; round < 1500; ++round) {
+    std::string text = std::array{"k,v\n", "k, v\r\n", "k,v\r"}[random() % 3];
+    for (std::uint64_t left = random() % 60; left > 0; --left) text += pieces[random() % pieces.size()];
+    const Options options{.comment = round % 3 == 0 ? "#" : "", .skip_invalid = round % 4 != 0};
+    const std::string whole = first_rows({table(text, {1}, ',')}, options);
+    answered += whole.starts_with("t:") ? 0 : 1;
+    ASSERT_EQ(outcome_of(Command::dedup, {table(text, {1}, ',')}, options, 1 + (random() % 12)), whole)
+        << text;
+  }
+  EXPECT_GT(answered, 300);
+}
+
+}  // namespace
+}  // namespace bitsieve::test
