@@ -72,5 +72,7 @@ def gnu_sort(job: Job) -> Contender:
 
 def peers(job: Job) -> list[Contender]:
     if job.column == "text":
-        return [script("Polars", job, ["hash", "eager", "filter"]), duckdb(job)]
+        # For the joins, `is_in` takes minutes on these keys.
+        expression = ["expression"] if job.task in ("dedup", "top") else []
+        return [script("Polars", job, ["hash", "eager", *expression]), duckdb(job)]
     return [script("Polars", job, ["hash", "sort"]), duckdb(job), script("NumPy", job, ["sort"])]

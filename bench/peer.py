@@ -36,15 +36,10 @@ def polars_eager(task: str, inputs: list[pl.LazyFrame]) -> pl.LazyFrame:
     return polars_hash(task, inputs).collect(engine="in-memory").lazy()
 
 
-def polars_filter(task: str, inputs: list[pl.LazyFrame]) -> pl.LazyFrame:
+def polars_expression(task: str, inputs: list[pl.LazyFrame]) -> pl.LazyFrame:
     if task == "dedup":
         return inputs[0].filter(KEY.is_first_distinct())
-    if task == "top":
-        return inputs[0].select(KEY.value_counts()).unnest("key").top_k(10, by="count").select("count", "key")
-    listed = inputs[1].collect()["key"].implode()
-    chosen = inputs[0].filter(~pl.col("email").is_in(listed) if task == "drop" else KEY.is_in(listed))
-    # The streaming engine would build the set again for each batch.
-    return (chosen if task == "drop" else chosen.unique()).collect(engine="in-memory").lazy()
+    return inputs[0].select(KEY.value_counts()).unnest("key").top_k(10, by="count").select("count", "key")
 
 
 def polars_sort(task: str, inputs: list[pl.LazyFrame]) -> pl.LazyFrame:
@@ -71,7 +66,7 @@ def numpy_sort(task: str, inputs: list[pl.LazyFrame]) -> pl.LazyFrame:
 METHODS: dict[str, Callable[[str, list[pl.LazyFrame]], pl.LazyFrame]] = {
     "polars-hash": polars_hash,
     "polars-eager": polars_eager,
-    "polars-filter": polars_filter,
+    "polars-expression": polars_expression,
     "polars-sort": polars_sort,
     "numpy-sort": numpy_sort,
 }

@@ -6,7 +6,7 @@ namespace bitsieve {
 
 std::shared_ptr<char> PagePool::take() {
   std::unique_lock lock(mutex_);
-  if (free_pages_.empty()) add_slab();
+  if (free_pages_.empty()) add_pages(next_stretch());
   char* const page = free_pages_.back();
   free_pages_.pop_back();
   lock.unlock();
@@ -18,22 +18,44 @@ std::shared_ptr<char> PagePool::take() {
           }};
 }
 
+void PagePool::warm_up(std::size_t max_bytes) {
+  const std::size_t wanted = std::min(bytes_in_use() / 16, 16 * huge_page_bytes);
+  if (wanted < huge_page_bytes) return;
+  std::unique_lock lock(mutex_);
+  while (bytes_mapped() + huge_page_bytes <= std::min(bytes_in_use() + wanted, max_bytes)) {
+    const std::span<char> stretch = next_stretch();
+    lock.unlock();
+    for (std::size_t at = 0; at < stretch.size(); at += small_page_bytes) stretch[at] = 0;
+    lock.lock();
+    add_pages(stretch);
+  }
+}
+
 void PagePool::release() {
   free_pages_.clear();
   slabs_.clear();
+  untouched_ = {};
   pages_ = 0;
 }
 
-void PagePool::add_slab() {
-  // The first is too small for a huge page, which a small job would pay for and not fill.
-  const std::size_t bytes =
-      slabs_.empty() ? huge_page_bytes / 2 : std::min(slabs_.size(), std::size_t{32}) * huge_page_bytes;
-  char* const slab = slabs_.emplace_back(bytes).data();
-  pages_ += bytes / page_bytes_;
+std::span<char> PagePool::next_stretch() {
+  if (untouched_.empty()) {
+    // The first is too small for a huge page, which a small job would pay for and not fill.
+    const std::size_t bytes =
+        slabs_.empty() ? huge_page_bytes / 2 : std::min(slabs_.size(), std::size_t{32}) * huge_page_bytes;
+    untouched_ = {slabs_.emplace_back(bytes).data(), bytes};
+  }
+  const std::span<char> stretch = untouched_.first(std::min(untouched_.size(), huge_page_bytes));
+  untouched_ = untouched_.subspan(stretch.size());
+  pages_ += stretch.size() / page_bytes_;
   // Room for every page, so that giving one back never allocates.
   if (free_pages_.capacity() < pages_) free_pages_.reserve(2 * pages_);
-  for (std::size_t end = bytes; end >= page_bytes_; end -= page_bytes_)
-    free_pages_.push_back(slab + end - page_bytes_);
+  return stretch;
+}
+
+void PagePool::add_pages(std::span<char> stretch) {
+  for (std::size_t end = stretch.size(); end >= page_bytes_; end -= page_bytes_)
+    free_pages_.push_back(&stretch[end - page_bytes_]);
 }
 
 void PageCarver::need(std::size_t bytes) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <vector>
 
 #include "engine/support/pages.hpp"
@@ -19,6 +20,10 @@ class PagePool {
   /// The page returns to the pool with its last owner, which the pool must outlive.
   std::shared_ptr<char> take();
 
+  /// Touches fresh memory ahead of need, while the pool is growing and stays within `max_bytes`. A first
+  /// touch can take milliseconds, so this is for a thread that holds up no other.
+  void warm_up(std::size_t max_bytes);
+
   /// Gives all memory back to the system. No page may be in use.
   void release();
 
@@ -28,13 +33,16 @@ class PagePool {
   [[nodiscard]] std::size_t bytes_in_use() const { return bytes_in_use_.load(std::memory_order_relaxed); }
 
  private:
-  void add_slab();
+  /// Memory for some pages, from a slab.
+  std::span<char> next_stretch();
+  void add_pages(std::span<char> stretch);
 
   std::size_t page_bytes_;
   std::atomic<std::size_t> bytes_in_use_ = 0;
   std::mutex mutex_;
   std::vector<Buffer<char>> slabs_;
   std::vector<char*> free_pages_;
+  std::span<char> untouched_;
   std::size_t pages_ = 0;
 };
 

@@ -100,6 +100,8 @@ std::vector<Stage> Sifter::stages() {
   }));
   stages.push_back(Stage::parallel([&](std::size_t slot) { conclude(batches[slot]); }));
   stages.push_back(Stage::in_order([&](std::size_t slot) { commit(batches[slot]); }));
+  stages.push_back(
+      Stage::parallel([this](std::size_t) { job_.workspace.pool.warm_up(budget_.store_bytes); }));
   return stages;
 }
 
