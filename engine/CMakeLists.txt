@@ -19,6 +19,7 @@ add_library(
   formats/record_cutter.cpp
   formats/row_framer.cpp
   formats/row_hasher.cpp
+  formats/shape_check.cpp
   formats/table_opening.cpp
   formats/table_reader.cpp
   formats/text_source.cpp

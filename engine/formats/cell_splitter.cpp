@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "bitsieve/error.hpp"
 #include "engine/formats/row_report.hpp"
 #include "engine/support/active_kernels.hpp"
@@ -86,6 +88,14 @@ std::string CellSplitter::describe_fault(const SplitRow& row) const {
                      row.fault == QuoteFault::never_closed ? "never closed" : "closed before more text");
 }
 
+void append_quoted(std::string_view text, Bytes& out) {
+  char* end = out.room((2 * text.size()) + 2);
+  *end++ = '"';
+  for (const char byte : text) end = std::fill_n(end, byte == '"' ? 2 : 1, byte);
+  *end++ = '"';
+  out.grow_to(end);
+}
+
 // A run of an even number of quotes changes nothing. An odd run at the start of a cell opens or closes. An
 // odd run elsewhere either closes or is the text of a bare cell, so what follows it is surely outside.
 bool within_quotes(std::string_view text, std::size_t from, bool within_at_from, std::size_t place,
@@ -97,7 +107,9 @@ bool within_quotes(std::string_view text, std::size_t from, bool within_at_from,
     if ((run_end - place) % 2 == 0) continue;
     std::size_t before = place;
     while (dialect.spaced && before > from && text[before - 1] == ' ') --before;
-    const bool starts_line = place == from || is_one_of(text[place - 1], line_ends);
+    const std::size_t line =
+        place - (text.substr(from, place - from).ends_with(utf8_bom) ? utf8_bom.size() : 0);
+    const bool starts_line = line == from || is_one_of(text[line - 1], line_ends);
     if (!starts_line && (before == from || text[before - 1] != dialect.delimiter)) return flipped;
     flipped = !flipped;
   }

@@ -52,6 +52,7 @@ class CellSplitter {
   template <class Visit>
   SplitRow split(std::uint32_t at, Visit visit) const {
     SplitRow row{.begin = at};
+    at = past_bom(at);
     for (;; ++at) {
       if (blanks_ || (dialect_.spaced && row.cells > 0)) at = past_blanks(at);
       Cell cell;
@@ -72,6 +73,9 @@ class CellSplitter {
     return row;
   }
 
+  [[nodiscard]] std::uint32_t past_bom(std::uint32_t at) const {
+    return static_cast<std::uint32_t>(text_.size() - without_bom(text_.substr(at)).size());
+  }
   [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] std::string_view text_of(const Cell& cell) const {
     return {text_.data() + cell.begin, cell.end - cell.begin};
@@ -123,6 +127,9 @@ class CellSplitter {
   std::size_t crlf_limit_ = 0;
   Growing<std::uint64_t> stops_;
 };
+
+/// Writes `text` in quotes, as RFC 4180 has it.
+void append_quoted(std::string_view text, Bytes& out);
 
 /// Whether a place in a table with Quoting::full lies within quotes, given whether `from`, the start of an
 /// earlier line, does. Reads backwards, and seldom far.

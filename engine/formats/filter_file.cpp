@@ -21,6 +21,7 @@ namespace {
 constexpr std::uint32_t format_version = 1;
 constexpr std::uint16_t trim_flag = 1;
 constexpr std::uint16_t ignore_case_flag = 2;
+constexpr std::uint16_t whole_rows_flag = 4;
 /// Small enough to be checksummed while it is still in the cache.
 constexpr std::size_t piece_words = std::size_t{32} << 10;
 
@@ -64,12 +65,13 @@ FilterReader::FilterReader(const Input& input, std::function<void()> waiting)
   }
   if (size < sizeof header) refuse("it is cut short");
   if (header.checksum != header.right_checksum()) refuse("its header fails its checksum");
-  if (header.version != format_version || header.flags > (trim_flag | ignore_case_flag) ||
+  if (header.version != format_version || header.flags >= 2 * whole_rows_flag ||
       header.kind > FilterKind::counting || header.type > KeyType::floating) {
     throw DamagedFile(printable(name_) +
                       " was written by a later release of bitsieve, which is needed to read it");
   }
   type_ = header.type;
+  has_whole_rows_ = (header.flags & whole_rows_flag) != 0;
   matching_ = {.trim = (header.flags & trim_flag) != 0,
                .ignore_case = (header.flags & ignore_case_flag) != 0};
   shape_ = {.kind = header.kind,
@@ -116,6 +118,7 @@ void FilterReader::read_words(Place place, Take take) {
 
 Filter FilterReader::read() {
   Filter filter(type_, shape_, matching_);
+  FilterInternals::note_whole_rows(filter, has_whole_rows_);
   read_words([&](std::size_t offset,
                  std::size_t count) { return FilterInternals::words(filter).subspan(offset, count); },
              [](std::size_t, auto) {});
@@ -129,6 +132,7 @@ void FilterReader::merge_into(Filter& filter) {
                FilterInternals::merge_words(filter, offset, piece);
              });
   FilterInternals::loosen_promise(filter, shape_.capacity, shape_.rate);
+  FilterInternals::note_whole_rows(filter, has_whole_rows_);
 }
 
 void FilterReader::refuse(std::string_view cause) const {
@@ -139,18 +143,20 @@ void FilterReader::refuse(std::string_view cause) const {
 void write_filter(const Filter& filter, Writer& writer) {
   const FilterShape& shape = filter.shape();
   const std::span<const char> bytes = bytes_of(FilterInternals::bits(filter).words());
-  Header header{.magic = {},
-                .version = format_version,
-                .kind = shape.kind,
-                .type = filter.key_type(),
-                .flags = static_cast<std::uint16_t>((filter.matching().trim ? trim_flag : 0) |
-                                                    (filter.matching().ignore_case ? ignore_case_flag : 0)),
-                .probes = shape.probes,
-                .bits = shape.bits,
-                .capacity = shape.capacity,
-                .rate = shape.rate,
-                .words_checksum = XXH3_64bits(bytes.data(), bytes.size()),
-                .checksum = 0};
+  Header header{
+      .magic = {},
+      .version = format_version,
+      .kind = shape.kind,
+      .type = filter.key_type(),
+      .flags = static_cast<std::uint16_t>((filter.matching().trim ? trim_flag : 0) |
+                                          (filter.matching().ignore_case ? ignore_case_flag : 0) |
+                                          (FilterInternals::has_whole_rows(filter) ? whole_rows_flag : 0)),
+      .probes = shape.probes,
+      .bits = shape.bits,
+      .capacity = shape.capacity,
+      .rate = shape.rate,
+      .words_checksum = XXH3_64bits(bytes.data(), bytes.size()),
+      .checksum = 0};
   filter_magic.copy(header.magic.data(), header.magic.size());
   header.checksum = header.right_checksum();
   writer.write({reinterpret_cast<const char*>(&header), sizeof header});

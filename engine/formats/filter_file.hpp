@@ -40,6 +40,7 @@ class FilterReader {
   std::unique_ptr<ByteSource> source_;
   KeyType type_;
   TextMatching matching_;
+  bool has_whole_rows_;
   FilterShape shape_;
   std::uint64_t checksum_;
 };

@@ -14,6 +14,13 @@ namespace bitsieve {
 
 inline constexpr std::size_t max_row_bytes = std::size_t{16} << 20;
 
+inline constexpr std::string_view utf8_bom = "\xEF\xBB\xBF";
+
+/// Files joined end to end keep their BOMs, so any row may begin with one.
+inline std::string_view without_bom(std::string_view row) {
+  return row.starts_with(utf8_bom) ? row.substr(utf8_bom.size()) : row;
+}
+
 /// Whether a lone CR ends a line. An input's first line end decides.
 enum class LoneCr : std::uint8_t { undecided, is_text, ends_line };
 

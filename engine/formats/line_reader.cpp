@@ -1,6 +1,5 @@
 #include "engine/formats/line_reader.hpp"
 
-#include "engine/formats/text_source.hpp"
 #include "engine/structures/text_matching.hpp"
 
 namespace bitsieve {
@@ -42,12 +41,11 @@ Rows LineReader::shape_keys(const Records& records) {
   list_.clear();
   for (std::size_t i = 0; i < records.count; ++i) {
     std::string_view key = record_at(records, i);
-    // Files joined end to end keep their BOMs.
-    if (!lines_.raw() && key.starts_with(utf8_bom)) key.remove_prefix(utf8_bom.size());
+    if (!lines_.raw()) key = without_bom(key);
     if (rules_.matching.trim) key = trimmed(key);
     if (lines_.is_blank(key)) continue;
     const std::size_t begin = folds ? key_text_->size() : static_cast<std::size_t>(key.data() - records.text);
-    if (folds) append_matched(key, {.ignore_case = true}, *key_text_);
+    if (folds && !append_folded(key, max_row_bytes, *key_text_)) throw long_key_fault(records.begins[i]);
     list_.add(records.begins[i], records.ends[i], begin, folds ? key_text_->size() : begin + key.size());
   }
   return list_.rows(records.text, folds ? key_text_->data() : records.text, false);

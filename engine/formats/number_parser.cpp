@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/formats/number_faults.hpp"
-#include "engine/formats/text_source.hpp"
+
 #include "engine/support/active_kernels.hpp"
 
 namespace bitsieve {
@@ -80,8 +80,7 @@ std::size_t NumberParser::strip_decorations(const Records& records, std::size_t 
   std::size_t rows = 0;
   for (std::size_t i = 0; i < count; ++i) {
     std::string_view text = record_at(records, origins[i]);
-    // Files joined end to end keep their BOMs.
-    if (!dialect_.raw() && text.starts_with(utf8_bom)) text.remove_prefix(utf8_bom.size());
+    if (!dialect_.raw()) text = without_bom(text);
     if ((text.empty() || is_space(text.front())) && dialect_.is_blank(text)) continue;
     unwrap(text);
     minus_.data()[rows] = type_ == KeyType::integer && strip_sign_and_zeros(text) ? 1 : 0;

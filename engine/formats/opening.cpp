@@ -27,20 +27,26 @@ Opening read_line_opening(const FirstRows& first, RecordCutter& cutter) {
   const std::string_view row = record_at(records, 0);
   if (row.size() > max_row_bytes) throw long_row_fault(0);
   const bool guessed = !first.input.header && first.type != KeyType::text && is_number_header(row);
-  if (!first.input.header && !guessed) return {.wordy_row_bytes = wordy_bytes(row)};
+  if (!first.input.header && !guessed)
+    return {.wordy_row_bytes = wordy_bytes(row),
+            .shape = {.lacks_tab = row.find('\t') == std::string_view::npos}};
   return {.bytes = row.size() + (first.rows.text.substr(row.size()).starts_with("\r\n") ? 2 : 1),
           .head = {row},
           .header_guessed = guessed};
 }
 
-std::string plain_name(std::string_view name) { return folded(trimmed(name)); }
+std::string plain_name(std::string_view name) {
+  constexpr std::size_t longest = 4096;
+  return folded(trimmed(name).substr(0, longest));
+}
 
 std::size_t wordy_bytes(std::string_view row) {
   return std::ranges::any_of(row, [](unsigned char byte) { return byte >= 'A'; }) ? row.size() : 0;
 }
 
 std::string header_identity(const Opening& opening, const LineDialect& lines) {
-  const std::string_view header = opening.head.back();
+  constexpr std::size_t longest = std::size_t{1} << 20;  // The memory cap has no room for copies of more.
+  const std::string_view header = opening.head.back().substr(0, longest);
   if (!opening.table) return plain_name(header);
   const TableDialect& dialect = opening.table->dialect;
   const std::string line = std::string(header) + lines.line_end();

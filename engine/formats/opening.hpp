@@ -11,6 +11,15 @@
 
 namespace bitsieve {
 
+/// What makes an input's keys unfit to be compared with another's.
+struct KeyShape {
+  /// Above 1 if its keys are whole CSV rows, which have this delimiter.
+  std::size_t row_cells = 1;
+  std::optional<char> delimiter{};
+  /// It has no fields, and its first key could not be one of several cells.
+  bool lacks_tab = false;
+};
+
 /// Its views point into the text that it was read from.
 struct Opening {
   /// The titles and the header, which no reading of keys sees, end here.
@@ -22,8 +31,7 @@ struct Opening {
   /// The length of a first row that is taken for a key, but has letters.
   std::size_t wordy_row_bytes = 0;
   std::optional<TableLayout> table{};
-  /// If its keys are whole CSV rows of several cells, how many; else 0.
-  std::size_t whole_row_cells = 0;
+  KeyShape shape{};
 };
 
 /// The first lines of an input, from its first row on.
@@ -56,7 +64,7 @@ inline bool is_number_header(std::string_view key) {
          key.find_first_of("0123456789") == std::string_view::npos;
 }
 
-/// A column's name, trimmed and folded.
+/// A column's name, trimmed and folded, and cut short if it is thousands of bytes long.
 std::string plain_name(std::string_view name);
 std::size_t wordy_bytes(std::string_view row);
 

@@ -32,9 +32,8 @@ class RowFramer {
   void set_table(const TableDialect& dialect);
 
   /// The rows that `bytes` complete. What is held is copied into the `room` before them, which has the margin
-  /// before it in turn; if it does not fit, the rows are put in `spare`. Slack must follow `bytes`, and
-  /// follows the
-  /// rows. A CR at their very end is followed by no stale LF.
+  /// before it in turn; if it does not fit, the rows are put in `spare`. Slack must follow `bytes`. It
+  /// follows the rows too, and never begins with a stale LF that a last CR could be joined to.
   WholeRows frame(std::span<char> bytes, std::size_t room, Bytes& spare);
   /// Throws TextFault if the unfinished row is past the limit.
   void check_length() const;

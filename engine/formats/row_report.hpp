@@ -36,6 +36,10 @@ class TextFault : public std::runtime_error {
   std::size_t offset_;
 };
 
+inline TextFault long_key_fault(std::size_t offset) {
+  return {offset, "the key is longer than 16 MiB once it is folded or joined"};
+}
+
 inline TextFault long_row_fault(std::size_t offset) {
   return {
       offset,

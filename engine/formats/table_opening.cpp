@@ -70,25 +70,17 @@ class TableOpener {
   }
 
   [[nodiscard]] Opening by_name() const {
-    std::vector<Finding> found;
+    std::optional<Finding> earliest;
     bool starved = false;
     for (const char delimiter : candidates()) {
-      if (std::optional<Finding> header = find_header(delimiter, 1, starved))
-        found.push_back(std::move(*header));
+      std::optional<Finding> found = find_header(delimiter, 1, starved);
+      if (found && (!earliest || found->row.begin < earliest->row.begin)) earliest = std::move(found);
     }
-    if (found.empty() && starved) throw NeedsMoreRows{};
-    if (found.empty()) return without_header();
+    if (!earliest && starved) throw NeedsMoreRows{};
+    if (!earliest && !top_rows(candidates().front()).next()) return {.bytes = first_.rows.text.size()};
+    if (!earliest) refuse_missing_name();
 
-    std::ranges::stable_sort(found, {}, [](const Finding& each) { return each.row.begin; });
-    Finding& header = found.front();
-    if (header.row.cells == 1 && !first_.input.delimiter) {
-      refuse_title_for_header(header);
-      header.dialect = {.delimiter = std::nullopt,
-                        .quoting = quotes_ == false ? Quoting::none : Quoting::full};
-    } else if (found.size() > 1 && found[1].row.begin == header.row.begin) {
-      refuse_two_delimiters(header.row.begin, header.dialect.delimiter.value_or(0),
-                            found[1].dialect.delimiter.value_or(0));
-    }
+    const Finding header = settle_rivals(*earliest);
     if (header.row.twice) {
       throw TextFault(
           header.row.begin,
@@ -99,62 +91,86 @@ class TableOpener {
     return opening_of(header, true);
   }
 
-  /// A name alone may be a title, if the very next row has it among other cells.
-  void refuse_title_for_header(const Finding& alone) const {
-    bool starved = false;
-    for (const char delimiter : usual_delimiters) {
-      const std::optional<Finding> other = find_header(delimiter, 2, starved);
-      if (other && other->rows_so_far.size() == alone.rows_so_far.size() + 1) {
-        throw TextFault(alone.row.begin, fmt::format("either this row or the next could be the header; "
-                                                     "remove the title, or name the delimiter with -d {}",
-                                                     typed(delimiter)));
-      }
+  /// A row that has the name may be a title, or be divided otherwise. Rivals are sought as far as the next
+  /// row and no further, as a pipe's writer may be waiting for the answer to that one.
+  [[nodiscard]] Finding settle_rivals(Finding header) const {
+    const char own = header.dialect.delimiter.value_or(0);
+    if (first_.input.delimiter && header.row.cells > 1) return header;
+    TopRows rows = top_rows(own);
+    std::optional<TopRow> next;
+    for (std::size_t left = header.rows_so_far.size() + 1; left > 0; --left) next = rows.next();
+    if (rows.starved()) throw NeedsMoreRows{};
+
+    for (const char delimiter : candidates()) {
+      bool starved = false;
+      const std::optional<Finding> rival = find_header(delimiter, 2, starved);
+      if (!rival || rival->row.begin > (next ? next->begin : header.row.begin) ||
+          (delimiter == own && header.row.cells > 1))
+        continue;
+      if (first_.input.delimiter) return *rival;
+      if (header.row.cells > 1) refuse_two_delimiters(header.row.begin, own, delimiter);
+      throw TextFault(
+          header.row.begin,
+          fmt::format("either this row or the next could be the header; if it is the next, add -d {}",
+                      typed(delimiter)));
     }
-    if (starved && alone.row.next == first_.rows.text.size()) throw NeedsMoreRows{};
+    if (header.row.cells == 1 && !first_.input.delimiter)
+      header.dialect = {.delimiter = std::nullopt,
+                        .quoting = quotes_ == false ? Quoting::none : Quoting::full};
+    return header;
   }
 
   [[nodiscard]] std::string name_of_field(std::size_t field) const {
     return printable(std::get<std::string>(fields_[field].column), shown_row_bytes);
   }
 
-  /// Throws, with the likeliest header's columns, unless no row has any text.
-  [[nodiscard]] Opening without_header() const {
-    std::optional<TopRow> likeliest;
-    char its_delimiter = 0;
+  [[noreturn]] void refuse_missing_name() const {
+    TopRow likeliest;
+    char its_delimiter = candidates().front();
+    std::optional<TopRow> passed_over;
     for (const char delimiter : candidates()) {
       TopRows rows = top_rows(delimiter);
-      std::optional<TopRow> row = rows.next();
-      if (!row) return {.bytes = first_.rows.text.size()};
-      for (; row; row = rows.next()) {
-        if (likeliest && row->filled <= likeliest->filled) continue;
-        likeliest = row;
+      while (const std::optional<TopRow> row = rows.next()) {
+        if (!passed_over && std::ranges::count(row->key_columns, SIZE_MAX) == 0) passed_over = row;
+        if (row->filled <= likeliest.filled && likeliest.cells > 0) continue;
+        likeliest = *row;
         its_delimiter = delimiter;
       }
     }
-    const TopRow row = likeliest.value_or(TopRow{});
     TopRows rows = top_rows(its_delimiter);
-    if (row.fault != QuoteFault::none) throw TextFault(row.begin, rows.splitter().describe_fault(row));
-    const auto missing = std::ranges::find(row.key_columns, SIZE_MAX);
-    if (missing == row.key_columns.end())
-      throw TextFault(row.begin, "the delimiter is unclear; name it with -d");
-    const std::string name = name_of_field(static_cast<std::size_t>(missing - row.key_columns.begin()));
-    std::string_view advice = "name one with --field, or give its number";
-    if (row.cells == 1)
-      advice =
-          "name the delimiter with -d, or use --left-field or --right-field if this input is a plain list";
-    if (name.find(',') != std::string::npos)
-      advice = "for a key of several columns, give --field once for each";
-    const std::string_view text = rows.splitter().text_of(row);
-    if (!is_utf8(text) || text.find('\0') != std::string_view::npos)
-      advice = "it is not UTF-8, so name its encoding with --encoding";
+    if (likeliest.fault != QuoteFault::none)
+      throw TextFault(likeliest.begin, rows.splitter().describe_fault(likeliest));
+    const auto missing = std::ranges::find(likeliest.key_columns, SIZE_MAX);
+    if (missing == likeliest.key_columns.end())
+      throw TextFault(likeliest.begin, "the delimiter is unclear; name it with -d");
+    const std::string name = name_of_field(static_cast<std::size_t>(missing - likeliest.key_columns.begin()));
+    const std::string advice = passed_over
+                                   ? fmt::format(
+                                         "the row '{}' has it, but no more filled cells than one above it; "
+                                         "if that is the header, remove the rows above",
+                                         printable(rows.splitter().text_of(*passed_over), shown_row_bytes))
+                                   : advice_for(name, likeliest, rows.splitter().text_of(likeliest));
     throw TextFault(
-        row.begin,
+        likeliest.begin,
         fmt::format("no header in the first {} rows has a column '{}'. The columns seem to be {}; {}",
-                    TopRows::most, name, rows.list_cells(row), advice));
+                    TopRows::most, name, rows.list_cells(likeliest), advice));
+  }
+
+  [[nodiscard]] std::string advice_for(std::string_view name, const TopRow& row,
+                                       std::string_view text) const {
+    if (!is_utf8(text) || text.find('\0') != std::string_view::npos)
+      return "it is not UTF-8, so name its encoding with --encoding";
+    if (name.find(',') != std::string::npos)
+      return "for a key of several columns, give --field once for each";
+    if (row.cells == 1)
+      return "name the delimiter with -d, or use --left-field or --right-field if this input is a plain list";
+    return lines_.comment().empty() ? "name one with --field, or give its number"
+                                    : "a header that begins as --comment does is skipped";
   }
 
   /// The usual delimiters that the first row has outside quotes, where any of them may start a cell.
-  [[nodiscard]] std::string delimiters_in(std::size_t at) const {
+  [[nodiscard]] std::string delimiters_in_first_row() const {
+    std::size_t at = 0;
     const std::string_view text = first_.rows.text;
     const kernels::EndBytes ends = lines_.line_ends(first_.rows.lone_cr);
     std::string seen;
@@ -175,8 +191,8 @@ class TableOpener {
 
   [[nodiscard]] char delimiter_by_first_row() const {
     if (first_.input.delimiter) return *first_.input.delimiter;
-    const std::string seen = delimiters_in(0);
-    if (fields_.empty()) return seen.empty() || seen.find(',') != std::string::npos ? ',' : seen.front();
+    const std::string seen = delimiters_in_first_row();
+    if (fields_.empty() && seen.size() != 1) return most_regular_delimiter();
     if (seen.size() > 1) refuse_two_delimiters(0, seen[0], seen[1]);
     if (seen.size() == 1) return seen.front();
     throw TextFault(
@@ -202,18 +218,36 @@ class TableOpener {
     opening.header_guessed = guessed;
     if (!is_header && first_.type != KeyType::text && wordy_bytes(key) > 0)
       opening.wordy_row_bytes = row->end;
-    if (fields_.empty()) opening.whole_row_cells = row->cells > 1 ? row->cells : cells_below_title(rows);
+    // A first row of one cell is a title if most rows have several.
+    if (fields_.empty())
+      opening.shape.row_cells = row->cells > 1 ? row->cells : usual_cells(rows.dialect(*row).delimiter).first;
+    if (opening.shape.row_cells > 1) opening.shape.delimiter = rows.dialect(*row).delimiter;
+    opening.shape.lacks_tab = fields_.empty() && text.find('\t') == std::string_view::npos;
     return opening;
   }
 
-  /// A first row of one cell is a title if most of the rows below it have several.
-  static std::size_t cells_below_title(TopRows& rows) {
-    std::vector<std::size_t> cells{1};
-    while (const std::optional<TopRow> row = rows.next()) cells.push_back(row->cells);
+  /// The median number of cells in the top rows, and how many rows have it.
+  [[nodiscard]] std::pair<std::size_t, std::ptrdiff_t> usual_cells(std::optional<char> delimiter) const {
+    TopRows rows = top_rows(delimiter);
+    std::vector<std::size_t> cells;
+    while (const std::optional<TopRow> row = rows.next())
+      cells.push_back(row->fault == QuoteFault::none ? row->cells : 1);
     if (rows.starved()) throw NeedsMoreRows{};
+    if (cells.empty()) return {1, 0};
     std::ranges::sort(cells);
     const std::size_t usual = cells[(cells.size() - 1) / 2];
-    return usual > 1 ? usual : 0;
+    return {usual, std::ranges::count(cells, usual)};
+  }
+
+  /// For whole rows, where it only says which quotes open a cell. A comma is often a decimal point between
+  /// semicolons, and seldom the other way round.
+  [[nodiscard]] char most_regular_delimiter() const {
+    std::pair<std::ptrdiff_t, char> best{0, ','};
+    for (const char delimiter : std::string_view(";\t,|")) {
+      const auto [cells, rows] = usual_cells(delimiter);
+      if (cells > 1 && rows > best.first) best = {rows, delimiter};
+    }
+    return best.second;
   }
 
   [[nodiscard]] Opening opening_of(const Finding& found, bool is_header) const {
@@ -221,8 +255,10 @@ class TableOpener {
     if (row.end - row.begin > max_row_bytes) throw long_row_fault(row.begin);
     for (const std::size_t column : row.key_columns) {
       if (column < row.cells) continue;
-      throw TextFault(row.begin, fmt::format("the first row has no column {}, only {}; check --field and -d",
-                                             column + 1, top_rows(found.dialect.delimiter).list_cells(row)));
+      throw TextFault(row.begin,
+                      fmt::format("the first row has no column {}, only {}; check -d and --field, which "
+                                  "takes digits for a position even if a column has them for its name",
+                                  column + 1, top_rows(found.dialect.delimiter).list_cells(row)));
     }
     TableLayout layout{.dialect = found.dialect, .key_columns = row.key_columns};
     if (!is_header) return {.table = layout};

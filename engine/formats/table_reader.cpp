@@ -5,18 +5,10 @@
 #include <algorithm>
 
 #include "bitsieve/error.hpp"
-#include "engine/formats/text_source.hpp"
+
 #include "engine/structures/text_matching.hpp"
 
 namespace bitsieve {
-
-void append_quoted(std::string_view text, Bytes& out) {
-  char* end = out.room((2 * text.size()) + 2);
-  *end++ = '"';
-  for (const char byte : text) end = std::fill_n(end, byte == '"' ? 2 : 1, byte);
-  *end++ = '"';
-  out.grow_to(end);
-}
 
 void TableReader::start(const WholeRows& rows, const TableLayout& layout, Bytes& key_text) {
   splitter_.start(rows, layout.dialect);
@@ -63,7 +55,7 @@ bool TableReader::is_fatal(const SplitRow& row) const {
 
 Cell TableReader::key_cell(const SplitRow& row, std::size_t field) const {
   if (layout_->key_columns.empty())
-    return row.cells == 1 ? cells_[0] : Cell{.begin = row.begin, .end = row.end};
+    return row.cells == 1 ? cells_[0] : Cell{.begin = splitter_.past_bom(row.begin), .end = row.end};
   const std::size_t column = layout_->key_columns[field];
   return column < row.cells ? cells_[column] : Cell{};
 }
@@ -109,25 +101,23 @@ void TableReader::take(const SplitRow& row, std::size_t filled_columns, RowRepor
   }
 }
 
-void TableReader::append_value(const Cell& cell) {
-  std::string_view value = splitter_.value_of(cell, spare_);
-  // Files joined end to end keep their BOMs.
-  if (value.starts_with(utf8_bom)) value.remove_prefix(utf8_bom.size());
-  if (rules_.matching == TextMatching{}) {
-    key_text_->grow_to(copy_with_slack(value, key_text_->room(value.size())));
-  } else {
-    append_matched(value, rules_.matching, *key_text_);
-  }
+void TableReader::append_value(const SplitRow& row, std::size_t field) {
+  std::string_view value = splitter_.value_of(key_cell(row, field), spare_);
+  if (rules_.matching.trim) value = trimmed(value);
+  const std::size_t room = max_row_bytes - std::min(max_row_bytes, key_text_->size() - key_begin_);
+  if (value.size() > room || (rules_.matching.ignore_case && !append_folded(value, room, *key_text_)))
+    throw long_key_fault(row.begin);
+  if (!rules_.matching.ignore_case) key_text_->grow_to(copy_with_slack(value, key_text_->room(value.size())));
 }
 
 void TableReader::append_joined(const SplitRow& row) {
-  const std::size_t begin = key_text_->size();
-  append_value(key_cell(row, 0));
+  const std::size_t begin = key_begin_ = key_text_->size();
+  append_value(row, 0);
   const std::size_t fields = layout_->key_columns.size();
   if (fields <= 1) return;
   for (std::size_t field = 1; field < fields; ++field) {
     key_text_->push_back('\t');
-    append_value(key_cell(row, field));
+    append_value(row, field);
   }
   const std::string_view key = view_of(*key_text_).substr(begin);
   const bool cells_hold_tabs = static_cast<std::size_t>(std::ranges::count(key, '\t')) >= fields;
@@ -141,7 +131,7 @@ void TableReader::append_quoted_where_needed(const SplitRow& row) {
   for (std::size_t field = 0; field < layout_->key_columns.size(); ++field) {
     if (field > 0) key_text_->push_back('\t');
     const std::size_t begin = key_text_->size();
-    append_value(key_cell(row, field));
+    append_value(row, field);
     const std::string_view value = view_of(*key_text_).substr(begin);
     if (!value.starts_with('"') && value.find('\t') == std::string_view::npos) continue;
     spare_.clear();

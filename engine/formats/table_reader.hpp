@@ -27,7 +27,7 @@ class TableReader {
   /// `filled_columns` is one past the last column with text.
   void take(const SplitRow& row, std::size_t filled_columns, RowReport& report);
   [[nodiscard]] Cell key_cell(const SplitRow& row, std::size_t field) const;
-  void append_value(const Cell& cell);
+  void append_value(const SplitRow& row, std::size_t field);
   void append_joined(const SplitRow& row);
   void append_quoted_where_needed(const SplitRow& row);
 
@@ -38,13 +38,11 @@ class TableReader {
   const TableLayout* layout_ = nullptr;
   LoneCr lone_cr_ = LoneCr::undecided;
   Bytes* key_text_ = nullptr;
+  std::size_t key_begin_ = 0;
   Bytes spare_;
   /// A row's cells up to the last key column, and one place that all later ones share.
   std::vector<Cell> cells_;
   std::uint32_t at_ = 0;
 };
-
-/// Writes `text` in quotes, as RFC 4180 has it.
-void append_quoted(std::string_view text, Bytes& out);
 
 }  // namespace bitsieve

@@ -6,6 +6,7 @@
 
 #include "bitsieve/error.hpp"
 #include "engine/formats/filter_file.hpp"
+#include "engine/formats/line_dialect.hpp"
 #include "engine/io/decoder.hpp"
 
 namespace bitsieve {

@@ -6,8 +6,6 @@
 
 namespace bitsieve {
 
-inline constexpr std::string_view utf8_bom = "\xEF\xBB\xBF";
-
 struct TextSource {
   std::unique_ptr<ByteSource> bytes;
   bool had_utf8_bom = false;

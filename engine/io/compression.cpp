@@ -60,7 +60,7 @@ class Decompressor final : public ByteSource {
     Codec::Flow flow{.in = unread_, .out = out};
     do {
       const Codec::Outcome outcome = codec_->step(flow, source_ended_);
-      if (outcome == Codec::Outcome::failed) refuse("is damaged");
+      if (outcome == Codec::Outcome::failed) refuse("is damaged, or other bytes follow it");
       between_streams_ = outcome == Codec::Outcome::stream_ended;
     } while (!flow.in.empty() && !flow.out.empty());
     unread_ = flow.in;

@@ -48,7 +48,17 @@ void check_options(const Options& options, bool lists_rows) {
   if (options.count_only && !lists_rows) throw BadArgument("-c applies only to a command that lists results");
 }
 
-void deliver(JobFrame& frame, const Filter& filter, std::optional<double> most_keys, Writer& writer) {
+/// Reads a filter with which the job's inputs will be compared.
+Filter read_for(JobFrame& frame, FilterReader& reader, std::string_view name) {
+  Filter filter = reader.read();
+  if (filter.key_type() == KeyType::text && FilterInternals::bits(filter).any())
+    frame.workspace().shapes.add_filter(name, FilterInternals::has_whole_rows(filter));
+  return filter;
+}
+
+void deliver(JobFrame& frame, Filter& filter, std::optional<double> most_keys, Writer& writer) {
+  FilterInternals::note_whole_rows(
+      filter, filter.key_type() == KeyType::text && frame.workspace().shapes.has_whole_rows());
   frame.workspace().monitor.progress().results =
       FilterInternals::require_room(filter, most_keys).estimated_keys;
   frame.begin_writing();
@@ -110,7 +120,7 @@ Stats change_filter(const fs::path& path, const std::vector<Input>& inputs, cons
                  budget_for(agreed, inputs, output, Plan::aggregate, reader.shape().bytes()));
   return frame.run([&](Stats&) {
     Writer writer(output);
-    Filter filter = reader.read();
+    Filter filter = read_for(frame, reader, path.native());
     std::optional<double> most_keys;
     if (removing) {
       remove_inputs(frame, filter);
@@ -136,7 +146,7 @@ Stats build_filter(const std::vector<Input>& inputs, const Output& output, const
   JobFrame frame(inputs, output, options, budget_beside(design.shape ? design.shape->bytes() : 0));
   return frame.run([&](Stats&) {
     Writer writer(output);
-    const auto finish = [&](const Filter& filter, double most_keys) {
+    const auto finish = [&](Filter& filter, double most_keys) {
       const File lock = lock_existing(output, options);
       deliver(frame, filter, most_keys, writer);
     };
@@ -168,7 +178,7 @@ Stats check_filter(const Input& filter, const std::vector<Input>& rows, const Ou
   return frame.run([&](Stats& stats) {
     TextDelivery delivery(frame.workspace(), frame.dialect(), options, output,
                           TextDelivery::Answer::filtered_rows);
-    const Filter loaded = reader.read();
+    const Filter loaded = read_for(frame, reader, filter.name);
     FilterSieve sieve(frame.workspace().budget, frame.dialect(), loaded, wanted, delivery);
     frame.scan(sieve, loaded.key_type(), loaded.matching());
     delivery.finish(stats);

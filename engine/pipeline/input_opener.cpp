@@ -75,27 +75,8 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
   opened.line += dialect_.count_lines(rows.text.substr(0, opened.opening.bytes), rows.lone_cr);
   if (opened.opening.table) framer.set_table(opened.opening.table->dialect);
   opened.empty = !opened.opening.table && is_table(input, options_);
-  if (!opened.empty) check_shape(opened);
+  if (!opened.empty) workspace_.shapes.add(input, opened.opening.shape);
   return opened;
-}
-
-void InputOpener::check_shape(const OpenedInput& opened) {
-  const Opening& opening = opened.opening;
-  const Shape shape{.name = std::string(opened.name),
-                    .whole_row_cells = opening.whole_row_cells,
-                    .delimiter = opening.whole_row_cells > 0 && opening.table
-                                     ? opening.table->dialect.delimiter
-                                     : std::nullopt};
-  if (!first_shape_) first_shape_ = shape;
-  const Shape& first = *first_shape_;
-  if (shape.whole_row_cells == first.whole_row_cells && shape.delimiter == first.delimiter) return;
-  const auto [wide, other] =
-      shape.whole_row_cells > first.whole_row_cells ? std::pair(shape, first) : std::pair(first, shape);
-  throw BadInput(
-      fmt::format("{} has {} columns and no field is named, so its keys are whole rows, which {} does not "
-                  "have in that shape; name "
-                  "the key's column with --field, --left-field or --right-field",
-                  printable(wide.name), wide.whole_row_cells, printable(other.name)));
 }
 
 }  // namespace bitsieve

@@ -25,7 +25,7 @@ struct OpenedInput {
   std::uint64_t line = 1;
 };
 
-/// Opens a job's inputs one after another, and sees that their keys can be compared.
+/// Opens a job's inputs one after another.
 class InputOpener {
  public:
   InputOpener(Workspace& workspace, const LineDialect& dialect, const Options& options, KeyType type)
@@ -35,22 +35,14 @@ class InputOpener {
   OpenedInput open(const Input& input, RowFramer& framer);
 
  private:
-  struct Shape {
-    std::string name;
-    std::size_t whole_row_cells;
-    std::optional<char> delimiter;
-  };
-
   /// Reads on, by enough to be worth another look. False at the end.
   bool read_more(ByteSource& source, RowFramer& framer);
-  void check_shape(const OpenedInput& opened);
 
   Workspace& workspace_;
   const LineDialect& dialect_;
   const Options& options_;
   KeyType type_;
   RecordCutter cutter_;
-  std::optional<Shape> first_shape_;
 };
 
 /// "name:line: message".

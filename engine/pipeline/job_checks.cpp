@@ -101,7 +101,13 @@ void check_reading(const std::vector<Input>& inputs, const Options& options, Key
 }
 
 void check_names(const std::vector<Input>& inputs, const Output& output) {
-  if (const auto* path = std::get_if<fs::path>(&output.target)) refuse_binary_name(*path);
+  if (const auto* path = std::get_if<fs::path>(&output.target)) {
+    refuse_binary_name(*path);
+    constexpr std::array foreign{".7z", ".lz4", ".parquet", ".xls", ".xlsx", ".zip"};
+    require(std::ranges::count(foreign, format_extension(*path)) == 0,
+            "the output's name promises a format that bitsieve does not write; to compress it, end it in "
+            ".gz, .zst, .xz or .bz2");
+  }
   require(!inputs.empty(), "there is no input");
   std::set<int> descriptors;
   for (const Input& input : inputs) {

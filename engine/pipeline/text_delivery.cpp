@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "engine/formats/table_reader.hpp"
+#include "engine/formats/cell_splitter.hpp"
 
 namespace bitsieve {
 namespace {
@@ -39,14 +39,16 @@ void TextDelivery::take_header(const OpenedInput& input) {
   const Opening& opening = input.opening;
   const bool comes_first = !met_rows_;
   met_rows_ = met_rows_ || !input.empty;
-  if (opening.head.empty()) return;
-  if (answer_ == Answer::rows) check_header(input);
+  if (!opening.head.empty() && (answer_ == Answer::rows || (opening.table && outlet_.prints())))
+    check_header(input);
   if (!comes_first || !outlet_.prints()) return;
-  if (input.had_utf8_bom) unwritten_head_.append(utf8_bom);
+  // A spreadsheet needs it to read the result as UTF-8, but before a plain list it would only do harm.
+  if (input.had_utf8_bom && (opening.table || !opening.head.empty())) unwritten_head_.append(utf8_bom);
   for (const std::string_view row : opening.head) append_row(row, dialect_, unwritten_head_);
   // Before a filter, a guessed header waits for a row to follow it. Alone it is more likely a mistyped key,
   // and would read as a hit.
-  if (answer_ == Answer::rows || !opening.header_guessed) write_head();
+  header_waits_ = answer_ == Answer::filtered_rows && opening.header_guessed;
+  if (!opening.head.empty() && !header_waits_) write_head();
 }
 
 void TextDelivery::check_header(const OpenedInput& input) {
@@ -104,7 +106,7 @@ void TextDelivery::commit(const Findings& findings) {
   }
   if (findings.count == 0 || !outlet_.lists_results()) return;
   if (ranking_) {
-    rank(findings);
+    rank(findings, *ranking_);
   } else {
     emit(findings);
   }
@@ -131,13 +133,13 @@ void TextDelivery::call_back(const Findings& findings) {
   });
 }
 
-void TextDelivery::rank(const Findings& findings) {
+void TextDelivery::rank(const Findings& findings, Ranking& ranking) {
   findings.for_each([&](const Findings::Item& item, std::string_view key) {
-    if (!ranking_ || !ranking_->wants(item.weight)) return;
+    if (!ranking.wants(item.weight)) return;
     std::uint64_t* const words = item_.resize(words_of_item(key.size()));
     words[0] = key.size();
     key.copy(reinterpret_cast<char*>(words + 1), key.size());
-    ranking_->add({.count = item.weight}, item_.span());
+    ranking.add({.count = item.weight}, item_.span());
     item_.clear(workspace_.budget.block_bytes);
   });
 }
@@ -170,7 +172,7 @@ void TextDelivery::emit_ranked(Ranking& ranking) {
 }
 
 void TextDelivery::finish(Stats& stats) {
-  if (workspace_.monitor.progress().rows > 0) write_head();
+  if (header_waits_ && workspace_.monitor.progress().rows > 0) write_head();
   if (ranking_) emit_ranked(*ranking_);
   outlet_.finish(stats, label_, by_side_[static_cast<std::size_t>(Side::left)],
                  by_side_[static_cast<std::size_t>(Side::right)]);

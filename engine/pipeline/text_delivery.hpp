@@ -18,7 +18,7 @@ class TextDelivery final : public FindingSink {
     table_keys,
     /// The rows of inputs whose headers must agree.
     rows,
-    /// The rows that a filter passes, under the first header whatever the others.
+    /// The rows that a filter passes, where only tables' headers must.
     filtered_rows,
   };
 
@@ -42,7 +42,7 @@ class TextDelivery final : public FindingSink {
   void print_keys(Findings& findings) const;
   void emit(const Findings& findings);
   void call_back(const Findings& findings);
-  void rank(const Findings& findings);
+  void rank(const Findings& findings, Ranking& ranking);
   void emit_ranked(Ranking& ranking);
 
   Workspace& workspace_;
@@ -53,6 +53,7 @@ class TextDelivery final : public FindingSink {
   std::optional<Ranking> ranking_;
 
   bool met_rows_ = false;
+  bool header_waits_ = false;
   Bytes unwritten_head_;
   /// The first header's identity, and how messages show it.
   std::optional<std::pair<std::string, std::string>> first_header_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/formats/shape_check.hpp"
 #include "engine/io/spill_file.hpp"
 #include "engine/pipeline/budget.hpp"
 #include "engine/pipeline/monitor.hpp"
@@ -16,6 +17,7 @@ struct Workspace {
   PagePool pool;
   SpillFile spill;
   Monitor monitor;
+  ShapeCheck shapes;
 };
 
 }  // namespace bitsieve

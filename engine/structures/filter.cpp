@@ -82,6 +82,7 @@ Filter& Filter::operator|=(const Filter& other) {
   if (!difference.empty()) throw BadArgument("the filters cannot be merged, as they differ in " + difference);
   FilterInternals::merge_words(*this, 0, other.bits_.words());
   FilterInternals::loosen_promise(*this, other.shape_.capacity, other.shape_.rate);
+  FilterInternals::note_whole_rows(*this, other.has_whole_rows_);
   return *this;
 }
 

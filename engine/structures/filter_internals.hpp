@@ -16,6 +16,12 @@ class FilterInternals {
   static const Bitmap& bits(const Filter& filter) noexcept { return filter.bits_; }
   static std::span<std::uint64_t> words(Filter& filter) noexcept;
 
+  /// Whether a job took its keys from whole rows of a CSV file.
+  static bool has_whole_rows(const Filter& filter) noexcept { return filter.has_whole_rows_; }
+  static void note_whole_rows(Filter& filter, bool has) noexcept {
+    filter.has_whole_rows_ = filter.has_whole_rows_ || has;
+  }
+
   /// In parallel, if there are many.
   static void insert(Filter& filter, Hashes hashes);
   static void test(const Filter& filter, Hashes hashes, std::uint8_t* hits);

@@ -78,6 +78,24 @@ char* fold_character(std::int32_t code, char* out) {
   return out;
 }
 
+/// Folding makes a text at most so many times as long.
+constexpr std::size_t max_fold_growth = 3;
+
+/// Returns the end, and stops once that is past `max_bytes`.
+char* fold_case(std::string_view text, std::size_t max_bytes, char* out) {
+  if (text.size() >= 8 && fold_as_ascii(text, out)) return out + text.size();
+  for (const char* const start = out; !text.empty() && static_cast<std::size_t>(out - start) <= max_bytes;) {
+    const auto [code, bytes] = first_character(text);
+    if (code >= 0x80) {
+      out = fold_character(code, out);
+    } else {
+      *out++ = code < 0 ? text.front() : static_cast<char>(lower_ascii(static_cast<std::uint64_t>(code)));
+    }
+    text.remove_prefix(bytes);
+  }
+  return out;
+}
+
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
@@ -94,24 +112,16 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
-char* fold_case(std::string_view text, char* out) {
-  if (text.size() >= 8 && fold_as_ascii(text, out)) return out + text.size();
-  while (!text.empty()) {
-    const auto [code, bytes] = first_character(text);
-    if (code >= 0x80) {
-      out = fold_character(code, out);
-    } else {
-      *out++ = code < 0 ? text.front() : static_cast<char>(lower_ascii(static_cast<std::uint64_t>(code)));
-    }
-    text.remove_prefix(bytes);
-  }
-  return out;
-}
-
 std::string folded(std::string_view text) {
   std::string result(max_fold_growth * text.size(), '\0');
-  result.resize(static_cast<std::size_t>(fold_case(text, result.data()) - result.data()));
+  result.resize(static_cast<std::size_t>(fold_case(text, SIZE_MAX, result.data()) - result.data()));
   return result;
+}
+
+bool append_folded(std::string_view text, std::size_t max_bytes, Bytes& out) {
+  const std::size_t begin = out.size();
+  out.grow_to(fold_case(text, max_bytes, out.room(max_fold_growth * text.size())));
+  return out.size() - begin <= max_bytes;
 }
 
 bool is_utf8(std::string_view text) {

@@ -61,6 +61,7 @@ TEST_F(Cli, RefusesAWrongCall) {
   const std::vector<std::pair<std::string, std::string>> calls{
       {"", "Usage"},
       {"keep a", "at least two"},
+      {"dedup a -o x.zip", "does not write"},
       {"union -t int -i a", "only to text"},
       {"union a -f 0", "from 1"},
       {"union a -d ,", "no field"},

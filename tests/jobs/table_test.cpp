@@ -37,6 +37,7 @@ TEST(Tables, AreTheSameAsPeopleSaveThem) {
     EXPECT_EQ(keys(text, "straße"), "a\nb\n") << text;
   }
   EXPECT_EQ(keys("# it's 5\",\"\nk,v\n#,\"\na,\"\n#\"\nb,2\n", "k", {.comment = "#"}), "a\nb\n");
+  EXPECT_EQ(keys("k,v\na,1\n\xEF\xBB\xBF\"a\",2\n", "k"), "a\n");
   EXPECT_EQ(keys("", "k"), "");
   EXPECT_EQ(keys(",,\n,\n", 2), "");
 }
@@ -47,6 +48,11 @@ TEST(Tables, NameTheCauseOfWhatIsUnclear) {
   EXPECT_THAT(keys("a,K,k\n", "k"), AllOf(HasSubstr("two columns"), HasSubstr("'a', 'K', 'k'")));
   EXPECT_THAT(keys("k,a;k\n", "k"), HasSubstr("-d , or -d ';'"));
   EXPECT_THAT(keys("Mail\nid,mail\n1,a\n", "mail"), HasSubstr("-d ,"));
+  EXPECT_THAT(outcome_of(Command::unite, {table("Mail\n\n\n\nid,mail\n1,a\n", {"mail"})}, {}, 1),
+              HasSubstr("-d ,"));
+  EXPECT_EQ(outcome_of(Command::unite, {table("Mail\nid,mail\n1,a\n", {"mail"}, ',')}), "a\n");
+  EXPECT_THAT(keys("Columns: id, mail\nid;mail\n1;a\n", "mail"), HasSubstr("-d , or -d ';'"));
+  EXPECT_THAT(keys("Report,today\nmail,id\n", "mail"), HasSubstr("the row 'mail,id' has it"));
   EXPECT_THAT(keys("a,b\n", "a,b,c"), HasSubstr("once for each"));
   EXPECT_THAT(keys("id,Stra\xDF\n", "straße"), HasSubstr("--encoding"));
   EXPECT_THAT(keys("a,b\n", 3), HasSubstr("no column 3"));
@@ -86,6 +92,11 @@ TEST(Tables, KeepCellsApartInAKeyOfSeveral) {
   EXPECT_EQ(outcome_of(Command::unite, {table(text, {1, 2}, ',')}),
             "\"a\tb\"\tc\na\t\"b\tc\"\n\"a\tb\n\tb\n");
   EXPECT_EQ(outcome_of(Command::keep, {table("1,a,b\n2,b,a\n", {3, 2}), Input::memory("a\tb\n")}), "2,b,a\n");
+  EXPECT_THAT(outcome_of(Command::keep, {table("1,a,b\n", {3, 2}), Input::memory("a\n")}),
+              HasSubstr("either column"));
+  const std::string wide = "a," + std::string(max_row_bytes / 2, 'x');
+  EXPECT_THAT(outcome_of(Command::unite, {table(wide, {2, 2})}),
+              StartsWith("t:1: the key is longer than 16 MiB"));
 }
 
 TEST(Tables, TakeNumbersFromCells) {
@@ -106,6 +117,32 @@ TEST(Tables, CompareWholeRowsOnlyWithTheirLike) {
             "a\nb,c\n");
 }
 
+TEST(Tables, KeepWholeRowsWholeWhateverTheDelimiter) {
+  for (const std::string head : {"a;b, c\n", "Title\na;b\n",
+                                 "\xEF\xBB\xBF"
+                                 "a;b\n"}) {
+    const std::string text = head + "1;\"x\ny\"\n2;\"p\ny\"\n";
+    EXPECT_EQ(first_rows({table(text, {})}), text);
+  }
+}
+
+TEST(Tables, MeetAFilterOnlyInTheShapeThatItWasBuiltFrom) {
+  const Input rows = table("id,mail\n1,a\n", {});
+  std::string of_rows;
+  std::string of_cells;
+  build_filter({rows}, Output::string(of_rows), {});
+  build_filter({rows.keyed_by("mail")}, Output::string(of_cells), {});
+  const auto hits = [](const std::string& filter, const std::vector<Input>& inputs) {
+    std::string printed;
+    return check_filter(Input::memory(filter), inputs, Output::string(printed), Verdict::maybe_present)
+        .results;
+  };
+  EXPECT_EQ(hits(of_rows, {rows}), 2);
+  EXPECT_THROW(hits(of_cells, {rows}), BadInput);
+  EXPECT_THROW(hits(of_rows, {rows.keyed_by("mail")}), BadInput);
+  EXPECT_THROW(hits(of_cells, {rows.keyed_by("mail"), table("mail,id\na,1\n", {"mail"})}), BadInput);
+}
+
 TEST(Tables, PrintOneHeader) {
   const Input first = table("\xEF\xBB\xBFTitle\n\nk,v\n1,a", {"k"});
   EXPECT_EQ(first_rows({table("", {"k"}), first, table("\"K\", v\n1, b\n2, c\n", {"k"})}),
@@ -117,8 +154,8 @@ TEST(Tables, PrintOneHeader) {
 // Blocks are framed by one piece of code and split by another, which must agree on any bytes.
 TEST(Tables, GiveTheSameWhereverBlocksAreCut) {
   std::mt19937_64 random(3);
-  constexpr std::array pieces{"a",  "b",  ",",    ",", ", ",        "\n",        "\r\n",
-                              "\r", "\"", "\"\"", "#", ",\"x\n\",", "\n\"y\"\n", "5\""};
+  constexpr std::array pieces{"a",  "b",    ",", ",",         ", ",        "\n",  "\r\n",          "\r",
+                              "\"", "\"\"", "#", ",\"x\n\",", "\n\"y\"\n", "5\"", "\n\xEF\xBB\xBF"};
   int answered = 0;
   for (int round = 0; round < 1500; ++round) {
     std::string text = std::array{"k,v\n", "k, v\r\n", "k,v\r"}[random() % 3];

@@ -41,6 +41,10 @@ TEST(TextKeys, AreTrimmedAndFoldedByUnicode) {
 TEST(TextKeys, MayBe16MiBLongAndNoMore) {
   const std::string row(max_row_bytes, 'x');
   EXPECT_TRUE(first_rows(row + "\r\ny\n" + row) == row + "\r\ny\n");
+  std::string growing;
+  while (growing.size() < max_row_bytes / 2) growing += "\u0390";
+  EXPECT_THAT(counts(growing, {.ignore_case = true}),
+              testing::StartsWith("a:1: the key is longer than 16 MiB"));
   for (const std::string& text : {"\n" + row + "x", "y\n" + row + "x\n", "y\n" + row + row})
     EXPECT_THAT(counts(text), testing::StartsWith("a:2: the row is longer than 16 MiB"));
 }

@@ -79,6 +79,7 @@ class Filter {
 
   KeyType type_;
   TextMatching matching_;
+  bool has_whole_rows_ = false;
   FilterShape shape_;
   Bitmap bits_;
 };
