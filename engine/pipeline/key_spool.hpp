@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/pipeline/selection.hpp"
-#include "engine/pipeline/workspace.hpp"
+#include "engine/pipeline/tape.hpp"
 
 namespace bitsieve {
 
@@ -13,27 +13,24 @@ namespace bitsieve {
 class KeySpool final : public TallySink {
  public:
   explicit KeySpool(Workspace& workspace)
-      : workspace_(workspace), selections_(workspace.budget.leaf_slots()) {}
+      : workspace_(workspace), selections_(workspace.budget.leaf_slots()), tape_(workspace, Tape::Medium::memory_first) {}
 
-  void prepare(std::size_t slot, const Tally& tally) override {
-    selections_[slot].select(tally, Times{}, false);
-  }
+  void prepare(std::size_t slot, const Tally& tally) override { selections_[slot].select(tally, Times{}, false); }
   void commit(std::size_t slot) override;
+  /// Call it before what follows.
+  void close() { tape_.close(); }
 
   [[nodiscard]] std::uint64_t count() const { return count_; }
   /// Moves the keys to disk and gives the pool's memory back, unless it is within `bytes`.
   void shrink_to(std::size_t bytes);
+  /// Uses the keys up.
   void for_each_batch(const std::function<void(std::span<const std::uint64_t>)>& visit);
 
  private:
-  void append(std::string_view bytes);
-
   Workspace& workspace_;
   std::vector<Selection> selections_;
   std::uint64_t count_ = 0;
-  std::vector<std::shared_ptr<char>> pages_;
-  std::size_t resident_bytes_ = 0;
-  Extent spilled_;
+  Tape tape_;
 };
 
 }  // namespace bitsieve

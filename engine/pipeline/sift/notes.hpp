@@ -3,7 +3,7 @@
 // sort.
 #pragma once
 
-#include "engine/pipeline/sift/tape.hpp"
+#include "engine/pipeline/tape.hpp"
 
 namespace bitsieve {
 

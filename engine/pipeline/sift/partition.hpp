@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/pipeline/sift/sift_batch.hpp"
-#include "engine/pipeline/sift/tape.hpp"
+#include "engine/pipeline/tape.hpp"
 
 namespace bitsieve {
 

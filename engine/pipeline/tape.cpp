@@ -1,4 +1,4 @@
-#include "engine/pipeline/sift/tape.hpp"
+#include "engine/pipeline/tape.hpp"
 
 namespace bitsieve {
 
