@@ -7,7 +7,8 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(xxhash REQUIRED libxxhash>=0.8) # Its header alone; XXH3 is stable from 0.8.
 
 add_library(
-  bitsieve_engine STATIC
+  bitsieve_engine
+  formats/bitmap_file.cpp
   formats/cell_splitter.cpp
   formats/filter_file.cpp
   formats/line_dialect.cpp
@@ -16,10 +17,16 @@ add_library(
   formats/number_parser.cpp
   formats/number_printer.cpp
   formats/opening.cpp
+  formats/parquet_header.cpp
   formats/record_cutter.cpp
+  formats/roaring_encoder.cpp
   formats/row_framer.cpp
   formats/row_hasher.cpp
   formats/shape_check.cpp
+  formats/stored_decoder.cpp
+  formats/stored_output.cpp
+  formats/stored_reader.cpp
+  formats/stored_text.cpp
   formats/table_opening.cpp
   formats/table_reader.cpp
   formats/text_source.cpp
@@ -28,6 +35,7 @@ add_library(
   io/codec.cpp
   io/compression.cpp
   io/decoder.cpp
+  io/exact_reader.cpp
   io/file.cpp
   io/file_lock.cpp
   io/input.cpp
@@ -68,8 +76,10 @@ add_library(
   pipeline/sift/partition.cpp
   pipeline/sift/sift_feeder.cpp
   pipeline/sift/sifter.cpp
-  pipeline/sift/tape.cpp
+  pipeline/stored_collector.cpp
+  pipeline/stored_delivery.cpp
   pipeline/sweeper.cpp
+  pipeline/tape.cpp
   pipeline/text_delivery.cpp
   structures/bitmap.cpp
   structures/bitmap_algebra.cpp

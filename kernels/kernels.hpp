@@ -37,7 +37,9 @@ struct WordKernels {
   /// Adds a second two-plane counter to the first, stopping at 3.
   void (*merge_counters)(uint64_t* low, uint64_t* high, const uint64_t* other_low, const uint64_t* other_high,
                          size_t n);
-  /// Marks the positions whose two-plane value is from `least` to `most`. `out` may be a plane.
+  /// Adds each of the 64 n bits to a counter of its own.
+void (*count_bits)(const uint64_t* words, size_t n, uint64_t* counters);
+/// Marks the positions whose two-plane value is from `least` to `most`. `out` may be a plane.
   void (*select_counters)(const uint64_t* low, const uint64_t* high, size_t n, uint64_t least, uint64_t most,
                           uint64_t* out);
 };
@@ -140,6 +142,9 @@ struct KeyKernels {
   void (*scatter_narrow)(const uint64_t* keys, size_t n, Buckets buckets, uint32_t* cursors, uint32_t* out);
   /// Restores keys from their low halves, given that they lie in [first, first + 2^32).
   void (*widen)(const uint32_t* halves, size_t n, uint64_t first, uint64_t* out);
+  /// Adds `base` to n unaligned 16-bit values, and says whether they rise strictly. n >= 1. Reads and writes
+  /// with slack.
+  bool (*widen_rising)(const char* quarters, size_t n, uint64_t base, uint64_t* out);
 };
 
 struct SortedKernels {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <getopt.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <map>
@@ -155,18 +156,33 @@ void parse_call(std::span<char*> arguments, Call& call) {
   check_options(*call.command, given, call);
 }
 
+Output Call::output() const {
+  Output output = output_named(output_name.value_or("-"));
+  output.format = to.value_or(output.format);
+  if (output.format != SetFormat::text && output_name.value_or("-") == "-" && isatty(STDOUT_FILENO) != 0)
+    throw BadArgument("a stored set is binary, and is not written to a terminal; name a file with -o");
+  return output;
+}
+
 std::vector<Input> Call::inputs() const {
   std::vector<Input> all;
   all.reserve(files.size());
   for (const std::string& file : files) {
-    const InputSettings& side = all.empty() ? left : right;
     Input& input = all.emplace_back(input_named(file));
-    input.header = side.header || every.header;
-    input.encoding = side.encoding.empty() ? every.encoding : side.encoding;
-    input.fields = side.fields.empty() ? every.fields : side.fields;
+    input.format = from.value_or(input.format);
+  }
+  // Plain settings pass over stored sets, unless there is nothing else, which the job then refuses.
+  const bool any_text = std::ranges::count(all, SetFormat::text, &Input::format) > 0;
+  const InputSettings none;
+  for (Input& input : all) {
+    const InputSettings& side = &input == all.data() ? left : right;
+    const InputSettings& plain = input.format == SetFormat::text || !any_text ? every : none;
+    input.header = side.header || plain.header;
+    input.encoding = side.encoding.empty() ? plain.encoding : side.encoding;
+    input.fields = side.fields.empty() ? plain.fields : side.fields;
     input.delimiter = side.delimiter;
   }
-  // A plain delimiter passes over lists, unless there is no table, which the job then refuses.
+// A plain delimiter passes over lists, unless there is no table, which the job then refuses.
   const auto has_cells = [](const Input& input) { return input.csv || !input.fields.empty(); };
   const bool any_has_cells = std::ranges::any_of(all, has_cells);
   for (Input& input : all) {

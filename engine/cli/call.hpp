@@ -33,7 +33,9 @@ struct Call {
   InputSettings every;
   InputSettings left;
   InputSettings right;
-  std::optional<std::string> output_name;
+  std::optional<SetFormat> from;
+std::optional<SetFormat> to;
+std::optional<std::string> output_name;
   std::optional<std::string> plot;
   std::optional<std::string> stats;
   std::optional<std::string> isa;
@@ -46,7 +48,7 @@ struct Call {
   bool version = false;
 
   [[nodiscard]] std::vector<Input> inputs() const;
-  [[nodiscard]] Output output() const { return output_named(output_name.value_or("-")); }
+  [[nodiscard]] Output output() const;
 };
 
 /// Throws BadArgument. `call` keeps what was understood until then.

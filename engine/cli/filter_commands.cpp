@@ -34,6 +34,13 @@ Output output_beside_filter(const Call& call) {
   return call.output();
 }
 
+Stats check(const Call& call) {
+  const Input filter = input_named(call.filter);
+  if (!call.recipe.kind) return check_filter(filter, call.inputs(), output_beside_filter(call), call.verdict, call.options);
+  if (call.recipe.kind != FilterKind::parquet) throw BadArgument("the filter records its kind; only --kind parquet is for check");
+  return check_parquet_filter(filter, call.inputs(), output_beside_filter(call), call.verdict, call.options);
+}
+
 Stats info(const Call& call) {
   const Output output = output_beside_filter(call);
   const Filter filter = load_filter(input_named(call.filter), call.options);
@@ -81,10 +88,7 @@ constexpr std::array commands{
                     "bitsieve bloom check --absent emails.bloom signups.txt\n",
         .lead = Lead::filter,
         .run =
-            [](const Call& call) {
-              return check_filter(input_named(call.filter), call.inputs(), output_beside_filter(call),
-                                  call.verdict, call.options);
-            },
+            check,
     },
     CommandSpec{
         .name = "bloom add",

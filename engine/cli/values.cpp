@@ -66,10 +66,10 @@ double parse_rate(std::string_view text) {
 }
 
 FilterKind parse_filter_kind(std::string_view text) {
-  for (const FilterKind kind : {FilterKind::blocked, FilterKind::classic, FilterKind::counting}) {
+  for (const FilterKind kind : {FilterKind::blocked, FilterKind::classic, FilterKind::counting, FilterKind::parquet}) {
     if (text == name_of(kind)) return kind;
   }
-  throw BadArgument(fmt::format("--kind must be blocked, classic or counting, not '{}'", printable(text)));
+  throw BadArgument(fmt::format("--kind must be blocked, classic, counting or parquet, not '{}'", printable(text)));
 }
 
 std::uint64_t parse_size(std::string_view text) {
@@ -106,6 +106,13 @@ Times parse_times(std::string_view text) {
                                   printable(text)));
   }
   return Times::between(*least, *most);
+}
+
+SetFormat parse_set_format(std::string_view option, std::string_view text) {
+  for (const SetFormat format : {SetFormat::text, SetFormat::roaring, SetFormat::roaring64, SetFormat::u32, SetFormat::u64}) {
+    if (text == name_of(format)) return format;
+  }
+  throw BadArgument(fmt::format("{} must be text, roaring, roaring64, u32 or u64, not '{}'", option, printable(text)));
 }
 
 KeyType parse_key_type(std::string_view text) {

@@ -22,6 +22,7 @@ FilterKind parse_filter_kind(std::string_view text);
 /// K, M, G and T are powers of 1,024, with or without "B" or "iB".
 std::uint64_t parse_size(std::string_view text);
 Times parse_times(std::string_view text);
+SetFormat parse_set_format(std::string_view option, std::string_view text);
 KeyType parse_key_type(std::string_view text);
 char parse_separator(std::string_view option, std::string_view text);
 /// A number if it is all digits, else a name.

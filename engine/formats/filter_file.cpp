@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "bitsieve/error.hpp"
+#include "engine/formats/parquet_header.hpp"
 #include "engine/io/compression.hpp"
 #include "engine/structures/filter_internals.hpp"
 #include "engine/structures/filter_layout.hpp"
@@ -50,18 +51,37 @@ auto bytes_of(std::span<Word> words) {
 
 }  // namespace
 
-FilterReader::FilterReader(const Input& input, std::function<void()> waiting)
-    : name_(input.name), waiting_(std::move(waiting)) {
+void FilterReader::open(const Input& input) try {
   inspect(input);
+  source_ = decompressed(open_bytes(input), {.waiting = waiting_});
+} catch (const StreamFault& fault) {
+  throw DamagedFile(fmt::format("{}: {}", printable(name_), fault.what()));
+}
+
+FilterReader::FilterReader(const Input& input, KeyType type, TextMatching matching, std::function<void()> waiting)
+    : name_(input.name), waiting_(std::move(waiting)), type_(type), matching_(matching) {
+  open(input);
+  if (source_->opens_with(filter_magic, waiting_))
+    throw DamagedFile(printable(name_) + " is one of bitsieve's own filters; leave out --kind parquet");
+  const auto next_byte = [this] {
+    char byte = 0;
+    if (read_bytes({&byte, 1}) == 0) refuse("it is cut short");
+    return static_cast<std::uint8_t>(byte);
+  };
   try {
-    source_ = decompressed(open_bytes(input), {.waiting = waiting_});
+    shape_ = {.kind = FilterKind::parquet, .bits = 8 * read_parquet_header(next_byte), .probes = 1, .rate = 1};
   } catch (const StreamFault& fault) {
-    throw DamagedFile(fmt::format("{}: {}", printable(name_), fault.what()));
+    refuse(fault.what());
   }
+}
+
+FilterReader::FilterReader(const Input& input, std::function<void()> waiting) : name_(input.name), waiting_(std::move(waiting)) {
+  open(input);
   Header header{};
   const std::size_t size = read_bytes(bytes_of(std::span(&header, 1)));
   if (std::string_view(header.magic.data(), header.magic.size()) != filter_magic) {
-    throw DamagedFile(printable(name_) + " is not a filter file; `bitsieve bloom build` makes one from keys");
+    throw DamagedFile(fmt::format("{} is not a filter file; {}", printable(name_),
+                                  header.magic[0] == parquet_header_opening ? "if it is Parquet's, only `bloom check --kind parquet` reads it" : "`bitsieve bloom build` makes one from keys"));
   }
   if (size < sizeof header) refuse("it is cut short");
   if (header.checksum != header.right_checksum()) refuse("its header fails its checksum");
@@ -112,7 +132,7 @@ void FilterReader::read_words(Place place, Take take) {
   }
   char extra = 0;
   if (read_bytes({&extra, 1}) != 0) refuse("other bytes follow it");
-  if (XXH3_64bits_digest(&state) != checksum_) refuse("its bits fail their checksum");
+  if (checksum_ && XXH3_64bits_digest(&state) != checksum_) refuse("its bits fail their checksum");
   if (shape_.bits % 64 != 0 && last_word >> (shape_.bits % 64) != 0) refuse("it has bits past its end");
 }
 
@@ -159,7 +179,7 @@ void write_filter(const Filter& filter, Writer& writer) {
       .checksum = 0};
   filter_magic.copy(header.magic.data(), header.magic.size());
   header.checksum = header.right_checksum();
-  writer.write({reinterpret_cast<const char*>(&header), sizeof header});
+  writer.write(shape.kind == FilterKind::parquet ? parquet_header(bytes.size()) : std::string(reinterpret_cast<const char*>(&header), sizeof header));
   // In steps, so that the disk starts on the first while the rest are copied.
   constexpr std::size_t step = std::size_t{4} << 20;
   for (std::size_t from = 0; from < bytes.size(); from += step)
@@ -167,6 +187,8 @@ void write_filter(const Filter& filter, Writer& writer) {
 }
 
 Filter Filter::load(const Input& input) { return FilterReader(input).read(); }
+
+Filter Filter::load_parquet(const Input& input, KeyType type, TextMatching matching) { return FilterReader(input, type, matching).read(); }
 
 void Filter::save(const Output& output) const {
   FilterInternals::require_room(*this);

@@ -19,6 +19,9 @@ class FilterReader {
   /// Calls `waiting` between reads.
   explicit FilterReader(const Input& input, std::function<void()> waiting = [] {});
 
+  /// For a bare Parquet filter, which records neither.
+  FilterReader(const Input& input, KeyType type, TextMatching matching, std::function<void()> waiting = [] {});
+
   [[nodiscard]] KeyType key_type() const { return type_; }
   [[nodiscard]] TextMatching matching() const { return matching_; }
   [[nodiscard]] const FilterShape& shape() const { return shape_; }
@@ -32,7 +35,8 @@ class FilterReader {
   /// Fills each piece that place(offset, words) gives, and passes it to take(offset, piece).
   template <class Place, class Take>
   void read_words(Place place, Take take);
-  std::size_t read_bytes(std::span<char> out);
+  void open(const Input& input);
+std::size_t read_bytes(std::span<char> out);
   [[noreturn]] void refuse(std::string_view cause) const;
 
   std::string name_;
@@ -40,9 +44,9 @@ class FilterReader {
   std::unique_ptr<ByteSource> source_;
   KeyType type_;
   TextMatching matching_;
-  bool has_whole_rows_;
+  bool has_whole_rows_ = false;
   FilterShape shape_;
-  std::uint64_t checksum_;
+  std::optional<std::uint64_t> checksum_;
 };
 
 /// Leaves the commit to the caller.

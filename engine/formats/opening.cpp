@@ -7,7 +7,7 @@
 namespace bitsieve {
 
 bool is_table(const Input& input, const Options& options) {
-  return !input.fields.empty() || (input.csv && !options.raw && !options.record_end);
+  return !input.fields.empty() || (input.csv && input.format == SetFormat::text && !options.raw && !options.record_end);
 }
 
 std::size_t filler_bytes(const WholeRows& rows, RecordCutter& cutter, const LineDialect& lines) {

@@ -1,23 +1,23 @@
 #include "engine/formats/row_hasher.hpp"
 
-#include "engine/structures/key_hashing.hpp"
+
 
 namespace bitsieve {
 
-RowHasher::RowHasher(KeyType type, const LineDialect& dialect) : type_(type), parser_(type, dialect) {}
+RowHasher::RowHasher(const Hashing& hashing, const LineDialect& dialect) : hashing_(hashing), parser_(hashing.type, dialect) {}
 
 HashedRows RowHasher::hash(const Rows& rows, RowReport& report) {
-  const std::size_t count = type_ == KeyType::text ? hash_text(rows) : hash_numbers(rows.keys, report);
+  const std::size_t count = hashing_.type == KeyType::text ? hash_text(rows) : hash_numbers(rows.keys, report);
   return {.hashes = {hashes_.data(), count}, .rows = kept_.data()};
 }
 
 std::size_t RowHasher::hash_text(const Rows& rows) {
   std::uint64_t* const hashes = hashes_.data();
-  hash_texts(rows.keys, hashes);
+  if (!hashing_.parquet) hash_texts(rows.keys, hashes);
   std::size_t count = 0;
   for (std::uint32_t i = 0; i < rows.count(); ++i) {
     if (rows.lacks_key(i)) continue;
-    hashes[count] = hashes[i];
+    hashes[count] = hashing_.parquet ? parquet_hash(record_at(rows.keys, i)) : hashes[i];
     kept_.data()[count++] = i;
   }
   return count;
@@ -30,11 +30,11 @@ std::size_t RowHasher::hash_numbers(const Records& records, RowReport& report) {
   std::size_t count = 0;
   for (std::uint32_t i = 0; i < records.count; ++i) {
     const Sign sign = signs_.data()[i];
-    values[count] = integer_bits(values[i], sign == Sign::negative);
+    values[count] = integer_bits(values[i], sign == Sign::negative && !hashing_.parquet);
     kept_.data()[count] = i;
     count += sign == Sign::no_key ? 0 : 1;
   }
-  hash_integers(values, count, values);
+  hash_keys({.data = values, .count = count, .width = sizeof *values, .form = detail::KeyForm::unsigned_integer}, hashing_, 0, count, values);
   return count;
 }
 

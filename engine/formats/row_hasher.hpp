@@ -6,6 +6,7 @@
 
 #include "engine/formats/number_parser.hpp"
 #include "engine/formats/rows.hpp"
+#include "engine/structures/key_hashing.hpp"
 
 namespace bitsieve {
 
@@ -19,7 +20,7 @@ struct HashedRows {
 /// For one thread at a time.
 class RowHasher {
  public:
-  RowHasher(KeyType type, const LineDialect& dialect);
+  RowHasher(const Hashing& hashing, const LineDialect& dialect);
 
   /// Valid until the next call.
   HashedRows hash(const Rows& rows, RowReport& report);
@@ -28,7 +29,7 @@ class RowHasher {
   std::size_t hash_text(const Rows& rows);
   std::size_t hash_numbers(const Records& records, RowReport& report);
 
-  KeyType type_;
+  Hashing hashing_;
 
   NumberParser parser_;
   Buffer<NumberParser::Sign> signs_{RecordCutter::max_records};

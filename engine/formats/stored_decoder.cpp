@@ -89,7 +89,8 @@ void StoredDecoder::decode_runs(const roaring::Container& container, const char*
     values += length;
     if (values > container.values) break;
     if (dense) {
-      set_bit_range(words_.data(), begin, end);
+      split_bit_range(begin, end, [&](std::size_t word, std::uint64_t mask) { words_.data()[word] |= mask; },
+ [&](std::size_t first, std::size_t words) { std::fill_n(words_.data() + first, words, UINT64_MAX); });
     } else {
       std::iota(values_.data() + count_, values_.data() + count_ + length, container.base + begin);
       count_ += length;

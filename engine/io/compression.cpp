@@ -112,6 +112,10 @@ std::unique_ptr<ByteSource> decompressed(std::unique_ptr<ByteSource> source, con
   return source;
 }
 
+std::unique_ptr<ByteSource> decompressed(std::unique_ptr<ByteSource> source, Compression compression, const ReadWatch& watch) {
+  return std::make_unique<Decompressor>(std::move(source), compression, watch);
+}
+
 Compressor::Compressor(Compression compression, std::function<void(std::string_view)> sink)
     : codec_(make_encoder(compression)), sink_(std::move(sink)) {}
 

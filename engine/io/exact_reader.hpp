@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "engine/io/byte_source.hpp"
 #include "engine/support/growing.hpp"

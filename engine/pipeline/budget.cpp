@@ -8,6 +8,7 @@
 #include "bitsieve/error.hpp"
 #include "engine/formats/opening.hpp"
 #include "engine/io/compression.hpp"
+#include "engine/pipeline/job_checks.hpp"
 #include "engine/support/machine.hpp"
 #include "engine/support/parallel.hpp"
 
@@ -46,7 +47,7 @@ std::uint64_t reserved_bytes(const Options& options, const std::vector<Input>& i
   std::uint64_t bytes = 0;
   // Each input's description, statistics and copies of its name: little, until there are 100,000 of them.
   for (const Input& input : inputs) bytes += 512 + (4 * input.name.size());
-  const bool copies_keys = options.type.value_or(KeyType::text) == KeyType::text &&
+  const bool copies_keys = key_type_for(options, inputs, output) == KeyType::text &&
                            (options.ignore_case || std::ranges::any_of(inputs, [&](const Input& input) {
                               return is_table(input, options);
                             }));

@@ -34,6 +34,11 @@ std::vector<Stage> Collector::later_stages() {
   })};
 }
 
+void Collector::add_natural(std::span<const std::uint64_t> keys) {
+  KeyBatch& batch = batch_with_room(false, keys.size());
+  batch.grow_to(std::ranges::copy(keys, batch.end()).out);
+}
+
 void Collector::hand_over(Worker& worker, bool negative) {
   KeyBatch& batch = worker.batches[negative ? 1 : 0];
   if (batch.keys().empty()) return;
@@ -70,21 +75,21 @@ void NumberCollector::take(std::size_t /*slot*/, const Rows& rows, RowReport& re
   negative.grow_to(out.negative);
 }
 
-HashCollector::HashCollector(Workspace& workspace, KeyType type, const LineDialect& dialect,
+HashCollector::HashCollector(Workspace& workspace, const Hashing& hashing, const LineDialect& dialect,
                              Aggregator& aggregator, const Filter* holder)
     : Collector(workspace, Need::membership, aggregator),
 
       holder_(holder),
-      hashers_(workspace.budget.threads, [type, &dialect] { return RowHasher(type, dialect); }) {}
+      hashers_(workspace.budget.threads, [hashing, &dialect] { return RowHasher(hashing, dialect); }) {}
 
 void HashCollector::take(std::size_t /*slot*/, const Rows& rows, RowReport& report) {
   const HashedRows hashed = hashers_.local().hash(rows, report);
-  KeyBatch& batch = batch_with_room(false, hashed.hashes.size());
   if (holder_ == nullptr) {
-    batch.grow_to(std::ranges::copy(hashed.hashes, batch.end()).out);
-    return;
-  }
-  std::array<std::uint8_t, RecordCutter::max_records> held;
+add_natural(hashed.hashes);
+return;
+}
+KeyBatch& batch = batch_with_room(false, hashed.hashes.size());
+std::array<std::uint8_t, RecordCutter::max_records> held;
   FilterInternals::test(*holder_, hashed.hashes, held.data());
   std::uint64_t* out = batch.end();
   for (std::size_t i = 0; i < hashed.hashes.size(); ++i) {

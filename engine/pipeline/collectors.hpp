@@ -20,7 +20,9 @@ class Collector : public RowConsumer {
   [[nodiscard]] bool wants_pause() const override { return aggregator_.wants_fold(); }
   void while_paused() override;
 
-  /// Hands over what every thread still holds.
+  /// May be called from many threads at once.
+void add_natural(std::span<const std::uint64_t> keys);
+/// Hands over what every thread still holds.
   void flush();
 
  protected:
@@ -55,7 +57,7 @@ class NumberCollector final : public Collector {
 /// Collects the hashes that a filter takes. Unless `holder` is null, a key that it surely lacks is invalid.
 class HashCollector final : public Collector {
  public:
-  HashCollector(Workspace& workspace, KeyType type, const LineDialect& dialect, Aggregator& aggregator,
+  HashCollector(Workspace& workspace, const Hashing& hashing, const LineDialect& dialect, Aggregator& aggregator,
                 const Filter* holder);
 
   void take(std::size_t slot, const Rows& rows, RowReport& report) override;

@@ -9,7 +9,7 @@ namespace bitsieve {
 FilterFiller::FilterFiller(const Budget& budget, const LineDialect& dialect, Filter& filter)
     : filter_(filter),
       batch_keys_(budget.batch_keys / 2),
-      workers_(budget.threads, [&] { return Worker{.hasher = {filter.key_type(), dialect}}; }) {}
+      workers_(budget.threads, [&] { return Worker{.hasher = {hashing_of(filter), dialect}}; }) {}
 
 void FilterFiller::take(std::size_t /*slot*/, const Rows& rows, RowReport& report) {
   Worker& worker = workers_.local();
@@ -37,7 +37,7 @@ FilterSieve::FilterSieve(const Budget& budget, const LineDialect& dialect, const
       wanted_hit_(wanted == Verdict::maybe_present ? 1 : 0),
       delivery_(delivery),
       findings_(budget.block_slots()),
-      hashers_(budget.threads, [&] { return RowHasher(filter.key_type(), dialect); }) {}
+      hashers_(budget.threads, [&] { return RowHasher(hashing_of(filter), dialect); }) {}
 
 void FilterSieve::take(std::size_t slot, const Rows& rows, RowReport& report) {
   const HashedRows hashed = hashers_.local().hash(rows, report);

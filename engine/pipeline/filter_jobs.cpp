@@ -43,7 +43,8 @@ Options agreed_options(const FilterReader& filter, std::string_view name, const 
   return options;
 }
 
-void check_options(const Options& options, bool lists_rows) {
+void check_options(const Options& options, const Output& output, bool lists_rows) {
+require_no_stored_output(output);
   if (options.per_file || options.top) throw BadArgument("--per-file and --top do not apply to filters");
   if (options.count_only && !lists_rows) throw BadArgument("-c applies only to a command that lists results");
 }
@@ -81,12 +82,14 @@ Design settle(const FilterRecipe& recipe, const std::vector<Input>& inputs, cons
     const FilterReader model(*recipe.like, stop_check(options));
     return {.options = agreed_options(model, recipe.like->name, inputs, options), .shape = model.shape()};
   }
-  check_reading(inputs, options, options.type.value_or(KeyType::text));
+  Options typed = options;
+typed.type = key_type_for(options, inputs, Output::none());
+check_reading(inputs, options, key_type_for(options, inputs, Output::none()));
   const bool known = bits ? rate.has_value() : capacity.has_value();
   // Planned either way, so that a wrong size is refused before the inputs are read.
   const FilterShape shape = plan_filter(recipe.kind.value_or(FilterKind::blocked),
                                         {known ? capacity : capacity.value_or(0), rate, bits, hashes});
-  return {.options = options, .shape = known ? std::optional(shape) : std::nullopt};
+  return {.options = typed, .shape = known ? std::optional(shape) : std::nullopt};
 }
 
 /// Keeps a change that is under way from replacing the output after us, or from being lost to us.
@@ -106,8 +109,7 @@ double most_keys_in(const FilterShape& shape) {
 
 Stats change_filter(const fs::path& path, const std::vector<Input>& inputs, const Options& options,
                     bool removing) {
-  check_options(options, false);
-  const File lock = lock_file(path, stop_check(options));
+  check_options(options, Output::file(path), false); const File lock = lock_file(path, stop_check(options));
   FilterReader reader(Input::descriptor(lock.descriptor(), path), stop_check(options));
   const Options agreed = agreed_options(reader, path.native(), inputs, options);
   if (removing && reader.shape().kind != FilterKind::counting) {
@@ -132,11 +134,25 @@ Stats change_filter(const fs::path& path, const std::vector<Input>& inputs, cons
   });
 }
 
+Stats check_rows(FilterReader reader, const Input& filter, const std::vector<Input>& rows, const Output& output, Verdict wanted, const Options& options) {
+  const Options agreed = agreed_options(reader, filter.name, rows, options);
+  JobFrame frame(rows, output, options,
+                 budget_for(agreed, rows, output, Plan::aggregate, reader.shape().bytes()));
+  return frame.run([&](Stats& stats) {
+    TextDelivery delivery(frame.workspace(), frame.dialect(), options, output,
+                          TextDelivery::Answer::filtered_rows);
+    const Filter loaded = read_for(frame, reader, filter.name);
+    FilterSieve sieve(frame.workspace().budget, frame.dialect(), loaded, wanted, delivery);
+    frame.scan(sieve, loaded.key_type(), loaded.matching());
+    delivery.finish(stats);
+  });
+}
+
 }  // namespace
 
 Stats build_filter(const std::vector<Input>& inputs, const Output& output, const FilterRecipe& recipe,
                    const Options& options) {
-  check_options(options, false);
+  check_options(options, output, false);
   const Design design = settle(recipe, inputs, options);
   const KeyType type = design.options.type.value_or(KeyType::text);
   const TextMatching matching{.trim = design.options.trim, .ignore_case = design.options.ignore_case};
@@ -156,7 +172,7 @@ Stats build_filter(const std::vector<Input>& inputs, const Output& output, const
       return;
     }
     KeySpool spool(frame.workspace());
-    spool_hashes(frame, type, matching, nullptr, spool);
+    spool_hashes(frame, {.type = type, .matching = matching, .parquet = recipe.kind == FilterKind::parquet}, nullptr, spool);
     FilterSize size = recipe.size;
     size.capacity = std::max(size.capacity.value_or(0), spool.count());
     const FilterShape shape = plan_filter(recipe.kind.value_or(FilterKind::blocked), size);
@@ -168,21 +184,15 @@ Stats build_filter(const std::vector<Input>& inputs, const Output& output, const
   });
 }
 
-Stats check_filter(const Input& filter, const std::vector<Input>& rows, const Output& output, Verdict wanted,
-                   const Options& options) {
-  check_options(options, true);
-  FilterReader reader(filter, stop_check(options));
-  const Options agreed = agreed_options(reader, filter.name, rows, options);
-  JobFrame frame(rows, output, options,
-                 budget_for(agreed, rows, output, Plan::aggregate, reader.shape().bytes()));
-  return frame.run([&](Stats& stats) {
-    TextDelivery delivery(frame.workspace(), frame.dialect(), options, output,
-                          TextDelivery::Answer::filtered_rows);
-    const Filter loaded = read_for(frame, reader, filter.name);
-    FilterSieve sieve(frame.workspace().budget, frame.dialect(), loaded, wanted, delivery);
-    frame.scan(sieve, loaded.key_type(), loaded.matching());
-    delivery.finish(stats);
-  });
+Stats check_filter(const Input& filter, const std::vector<Input>& rows, const Output& output, Verdict wanted, const Options& options) {
+  check_options(options, output, true);
+  return check_rows(FilterReader(filter, stop_check(options)), filter, rows, output, wanted, options);
+}
+
+Stats check_parquet_filter(const Input& filter, const std::vector<Input>& rows, const Output& output, Verdict wanted, const Options& options) {
+  check_options(options, output, true);
+  const TextMatching matching{.trim = options.trim, .ignore_case = options.ignore_case};
+  return check_rows(FilterReader(filter, key_type_for(options, rows, output), matching, stop_check(options)), filter, rows, output, wanted, options);
 }
 
 Stats add_to_filter(const fs::path& filter, const std::vector<Input>& inputs, const Options& options) {
@@ -194,7 +204,7 @@ Stats remove_from_filter(const fs::path& filter, const std::vector<Input>& input
 }
 
 Stats merge_filters(const std::vector<Input>& filters, const Output& output, const Options& options) {
-  check_options(options, false);
+  check_options(options, output, false);
   if (filters.size() < 2) throw BadArgument("merging needs at least two filters");
   const File lock = lock_existing(output, options);  // From the start, as it may be one of the filters.
   JobFrame frame(filters, output, options, budget_for(options, filters, output, Plan::aggregate));

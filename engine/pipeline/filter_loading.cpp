@@ -6,18 +6,19 @@
 
 namespace bitsieve {
 
-void spool_hashes(JobFrame& frame, KeyType type, TextMatching matching, const Filter* holder,
+void spool_hashes(JobFrame& frame, const Hashing& hashing, const Filter* holder,
                   KeySpool& spool) {
   const Rule distinct;
   Aggregator aggregator(frame.workspace(), distinct);
   aggregator.open_group();
   {
-    HashCollector collector(frame.workspace(), type, frame.dialect(), aggregator, holder);
-    frame.scan(collector, type, matching);
+    HashCollector collector(frame.workspace(), hashing, frame.dialect(), aggregator, holder);
+    frame.scan(collector, hashing.type, hashing.matching);
     collector.flush();
   }
   aggregator.finish_reading();
   aggregator.drain(false, spool);
+spool.close();
 }
 
 void insert_spooled(KeySpool& spool, Filter& filter) {
@@ -27,7 +28,7 @@ void insert_spooled(KeySpool& spool, Filter& filter) {
 double insert_inputs(JobFrame& frame, Filter& filter) {
   if (filter.shape().kind == FilterKind::counting) {
     KeySpool spool(frame.workspace());
-    spool_hashes(frame, filter.key_type(), filter.matching(), nullptr, spool);
+    spool_hashes(frame, hashing_of(filter), nullptr, spool);
     insert_spooled(spool, filter);
     return static_cast<double>(spool.count());
   }
@@ -39,7 +40,7 @@ double insert_inputs(JobFrame& frame, Filter& filter) {
 
 void remove_inputs(JobFrame& frame, Filter& filter) {
   KeySpool spool(frame.workspace());
-  spool_hashes(frame, filter.key_type(), filter.matching(), &filter, spool);
+  spool_hashes(frame, hashing_of(filter), &filter, spool);
   spool.for_each_batch([&](Hashes hashes) {
     if (FilterInternals::remove(filter, hashes)) return;
     throw BadInput(

@@ -4,11 +4,12 @@
 #include "bitsieve/filter.hpp"
 #include "engine/pipeline/job_frame.hpp"
 #include "engine/pipeline/key_spool.hpp"
+#include "engine/structures/key_hashing.hpp"
 
 namespace bitsieve {
 
 /// Fills the spool with the distinct hashes of the inputs' keys. `holder` is as for HashCollector.
-void spool_hashes(JobFrame& frame, KeyType type, TextMatching matching, const Filter* holder,
+void spool_hashes(JobFrame& frame, const Hashing& hashing, const Filter* holder,
                   KeySpool& spool);
 void insert_spooled(KeySpool& spool, Filter& filter);
 

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "engine/formats/stored_text.hpp"
+
 namespace bitsieve {
 
 std::string located(std::string_view name, std::uint64_t line, std::string_view message) {
@@ -43,11 +45,10 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
   std::optional<Opening> opening;
   framer.begin_input();
   locating_faults(input.name, dialect_, opened.line, rows, [&] {
-    TextSource source =
-        open_text(input, dialect_.raw(),
-                  {.waiting = [this] { workspace_.monitor.tick(); },
-                   .window = std::bind_front(check_window, std::cref(workspace_.budget), input.name)});
-    opened.bytes = std::move(source.bytes);
+    const ReadWatch watch = watch_for(workspace_, input);
+    TextSource source = input.format == SetFormat::text ? open_text(input, dialect_.raw(), watch)
+                                                        : TextSource{.bytes = open_stored_as_text(input, type_, dialect_.line_end(), watch)};
+opened.bytes = std::move(source.bytes);
     opened.had_utf8_bom = source.had_utf8_bom;
     for (bool more = true; more && !opening;) {
       rows = {};

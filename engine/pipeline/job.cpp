@@ -8,6 +8,8 @@
 #include "engine/pipeline/job_checks.hpp"
 #include "engine/pipeline/job_frame.hpp"
 #include "engine/pipeline/sift/sift_feeder.hpp"
+#include "engine/pipeline/stored_collector.hpp"
+#include "engine/pipeline/stored_delivery.hpp"
 
 namespace bitsieve {
 namespace {
@@ -35,12 +37,16 @@ Rule rule_for(const Job& job) {
   return {};
 }
 
-void read_inputs(JobFrame& frame, KeyType type, const Rule& rule, Aggregator& aggregator) {
+void read_inputs(JobFrame& frame, const Job& job, KeyType type, const Rule& rule, Aggregator& aggregator) {
   NumberCollector collector(frame.workspace(), type, rule.need_of_input(), frame.dialect(), aggregator);
-  frame.scan(collector, type, {}, [&](std::size_t input) {
-    if (!rule.opens_group(input)) return;
-    collector.flush();
-    aggregator.open_group();
+  StoredCollector stored(frame.workspace(), type, collector, aggregator);
+  frame.scan(collector, type, {}, [&](std::size_t index) -> std::optional<InputStats> {
+    if (rule.opens_group(index)) {
+      collector.flush();
+      aggregator.open_group();
+    }
+    if (job.inputs[index].format == SetFormat::text) return std::nullopt;
+    return stored.read(job.inputs[index]);
   });
   collector.flush();
 }
@@ -49,16 +55,22 @@ Stats aggregate(const Job& job, KeyType type, const Budget& budget) {
   const Rule rule = rule_for(job);
   JobFrame frame(job.inputs, job.output, job.options, budget);
   return frame.run([&](Stats& stats) {
-    Delivery delivery(frame.workspace(), rule, type, job.options, job.output);
-    Aggregator aggregator(frame.workspace(), rule);
-    read_inputs(frame, type, rule, aggregator);
-    aggregator.finish_reading();
-    frame.begin_writing();
-    for (const bool negative : {true, false}) {
-      delivery.set_negative(negative);
-      aggregator.drain(negative, delivery);
+    const auto answer = [&](auto&& delivery) {
+      Aggregator aggregator(frame.workspace(), rule);
+      read_inputs(frame, job, type, rule, aggregator);
+      aggregator.finish_reading();
+      frame.begin_writing();
+      for (const bool negative : {true, false}) {
+        delivery.set_negative(negative);
+        aggregator.drain(negative, delivery);
+      }
+      delivery.finish(stats);
+    };
+    if (job.output.format == SetFormat::text) {
+      answer(Delivery(frame.workspace(), rule, type, job.options, job.output));
+    } else {
+      answer(StoredDelivery(frame.workspace(), rule, job.options, job.output));
     }
-    delivery.finish(stats);
   });
 }
 
@@ -109,7 +121,7 @@ std::vector<Input> joined(const Input& first, std::vector<Input> others) {
 }  // namespace
 
 Plan plan_for(const Job& job) {
-  return picks_rows(job) || job.options.type.value_or(KeyType::text) == KeyType::text ? Plan::sift
+  return picks_rows(job) || key_type_for(job.options, job.inputs, job.output) == KeyType::text ? Plan::sift
                                                                                       : Plan::aggregate;
 }
 

@@ -21,14 +21,28 @@ void require(bool condition, const char* message) {
   if (!condition) throw BadArgument(message);
 }
 
-/// Such a name promises a format, and taking or writing lines of text under it would mislead.
-void refuse_binary_name(const fs::path& path) {
-  constexpr std::array stored_sets{".roaring", ".roaring64", ".u32", ".u64"};
-  const std::string extension = format_extension(path);
-  if (std::ranges::count(stored_sets, extension) > 0) {
-    throw BadArgument(fmt::format("{}: {} names a binary format, and bitsieve reads and writes only text",
-                                  printable(path.native()), extension));
+bool is_stored(const Input& input) { return input.format != SetFormat::text; }
+
+void check_stored(const std::vector<Input>& inputs, const Options& options, KeyType type) {
+  for (const Input& input : inputs) {
+    if (!is_stored(input)) continue;
+    require(type != KeyType::text, "a stored set holds numbers, which are not text keys");
+    if (input.header || !input.encoding.empty() || !input.fields.empty() || input.delimiter) {
+      throw BadArgument(fmt::format("{} is a stored set, which has no field, header, delimiter or encoding", printable(input.name)));
+    }
+    require(options.comment.find_first_of("0123456789") != 0, "beside a stored set, --comment cannot begin with a digit");
   }
+  require(!std::ranges::all_of(inputs, is_stored) || inputs.empty() ||
+              !(options.raw || options.skip_invalid || options.record_end || !options.comment.empty()),
+          "--raw, --comment, --record-end and --skip-invalid apply only to text, and every input is a stored set");
+}
+
+void check_stored_output(const Job& job, KeyType type) {
+  if (job.output.format == SetFormat::text) return;
+  if (job.command >= Command::count || job.options.count_only) require_no_stored_output(job.output);
+  require(type != KeyType::text, "a stored set holds numbers, which are not text keys");
+  require(!std::holds_alternative<Output::Callback>(job.output.target), "a callback takes results, not a stored set");
+  require(!job.options.nul_ended || !std::ranges::all_of(job.inputs, is_stored), "-z applies only to text");
 }
 
 void check_table(const Input& input, const Options& options, KeyType type) {
@@ -64,6 +78,17 @@ std::optional<struct stat> written_in_place(const Output& output) {
 
 }  // namespace
 
+KeyType key_type_for(const Options& options, const std::vector<Input>& inputs, const Output& output) {
+  const bool any_stored = output.format != SetFormat::text || std::ranges::any_of(inputs, is_stored);
+  return options.type.value_or(any_stored ? KeyType::integer : KeyType::text);
+}
+
+void require_no_stored_output(const Output& output) {
+  if (output.format == SetFormat::text) return;
+  throw BadArgument(fmt::format("{}: {} holds a set of keys and nothing else, so it is only for intersect, union, diff and occurs, without -c",
+                                printable(output.name), name_of(output.format)));
+}
+
 KeyType check_call(const Job& job) {
   const Options& options = job.options;
   require(job.command != Command::intersect || job.inputs.size() >= 2, "intersect needs at least two inputs");
@@ -76,7 +101,8 @@ KeyType check_call(const Job& job) {
   require(options.top != 0, "--top must be at least 1");
   require((job.command != Command::keep && job.command != Command::drop) || job.inputs.size() >= 2,
           "keep and drop need at least one list");
-  const KeyType type = options.type.value_or(KeyType::text);
+  const KeyType type = key_type_for(options, job.inputs, job.output);
+check_stored_output(job, type);
   check_reading(job.inputs, options, type);
   return type;
 }
@@ -86,7 +112,8 @@ void check_reading(const std::vector<Input>& inputs, const Options& options, Key
   require(type != KeyType::ipv4 || options.record_end != '.', "--record-end cannot be the dot of an address");
   require(type == KeyType::text || !(options.trim || options.ignore_case),
           "--trim and --ignore-case apply only to text keys");
-  std::size_t fields = 0;
+  check_stored(inputs, options, type);
+std::size_t fields = 0;
   bool takes_quotes = false;
   for (const Input& input : inputs) {
     check_table(input, options, type);
@@ -102,7 +129,7 @@ void check_reading(const std::vector<Input>& inputs, const Options& options, Key
 
 void check_names(const std::vector<Input>& inputs, const Output& output) {
   if (const auto* path = std::get_if<fs::path>(&output.target)) {
-    refuse_binary_name(*path);
+    
     constexpr std::array foreign{".7z", ".lz4", ".parquet", ".xls", ".xlsx", ".zip"};
     require(std::ranges::count(foreign, format_extension(*path)) == 0,
             "the output's name promises a format that bitsieve does not write; to compress it, end it in "
@@ -112,7 +139,7 @@ void check_names(const std::vector<Input>& inputs, const Output& output) {
   std::set<int> descriptors;
   for (const Input& input : inputs) {
     if (!input.encoding.empty()) require_known_encoding(input.encoding);
-    if (const auto* path = std::get_if<Input::Path>(&input.source)) refuse_binary_name(path->native);
+    
     const auto* descriptor = std::get_if<Input::Descriptor>(&input.source);
     if (descriptor != nullptr && !descriptors.insert(descriptor->number).second) {
       throw BadArgument(printable(input.name) + " is named twice, but can be read only once");

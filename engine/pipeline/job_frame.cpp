@@ -25,13 +25,16 @@ Stats JobFrame::run(const std::function<void(Stats&)>& work) {
 }
 
 void JobFrame::scan(RowConsumer& consumer, KeyType type, TextMatching matching,
-                    const std::function<void(std::size_t)>& before_input) {
+                    const Ahead& ahead) {
   Scanner scanner(workspace_, dialect_, options_,
                   {.type = type, .matching = matching, .utf8_cells = inputs_.size() > 1}, consumer);
   stats_.inputs.reserve(inputs_.size());
   for (std::size_t index = 0; index < inputs_.size(); ++index) {
-    if (before_input) before_input(index);
-    stats_.inputs.push_back(scanner.scan(inputs_[index], index));
+    workspace_.monitor.progress().input = inputs_[index].name;
+    workspace_.monitor.report();
+    std::optional<InputStats> read = ahead ? ahead(index) : std::nullopt;
+    stats_.inputs.push_back(read ? std::move(*read) : scanner.scan(inputs_[index], index));
+    if (options_.input_read) options_.input_read(stats_.inputs.back());
   }
 }
 

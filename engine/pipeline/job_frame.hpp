@@ -17,9 +17,9 @@ class JobFrame {
 
   /// Runs `work` on the job's threads, and gives the figures with the results that progress shows.
   Stats run(const std::function<void(Stats&)>& work);
-  /// Calls before_input(index), if given, ahead of each.
-  void scan(RowConsumer& consumer, KeyType type, TextMatching matching,
-            const std::function<void(std::size_t)>& before_input = nullptr);
+  /// Is called ahead of each input, and may read it in the scanner's place.
+  using Ahead = std::function<std::optional<InputStats>(std::size_t index)>;
+  void scan(RowConsumer& consumer, KeyType type, TextMatching matching, const Ahead& ahead = nullptr);
   void begin_writing();
 
   Workspace& workspace() { return workspace_; }

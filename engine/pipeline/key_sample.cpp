@@ -48,6 +48,11 @@ void KeySample::add(const KeySample& other) {
   add(other.keys_);
 }
 
+void KeySample::keep_only(const KeySample& other) {
+  threshold_ = std::min(threshold_, other.threshold_);
+  std::erase_if(keys_, [&](std::uint64_t key) { return !std::ranges::binary_search(other.keys_, key); });
+}
+
 double KeySample::most_keys() const {
   const auto sampled = static_cast<double>(keys_.size() + 1);
   return (sampled + (3 * std::sqrt(sampled))) * 0x1p32 / threshold_;

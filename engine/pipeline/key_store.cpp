@@ -5,6 +5,13 @@
 
 namespace bitsieve {
 
+namespace {
+
+/// Planes are sampled by the stretch of a Roaring container.
+constexpr std::uint64_t sampled_plane_bits = 65536;
+
+}  // namespace
+
 // Every leaf visits every group, so thousands of small inputs would cost their number squared.
 void KeyStore::combine_full_tiers() {
   while (rule_.has_group_per_input() && groups_.size() >= budget_.groups_a_tier) {
@@ -19,20 +26,43 @@ void KeyStore::combine_full_tiers() {
 
 void KeyStore::open_group() {
   combine_full_tiers();
+  const Samples finished = std::exchange(current_, {});
+  // Folding leaves of an intersection only what all its inputs have.
+  if (rule_.across == Across::all && has_earlier_) {
+    earlier_.keys.keep_only(finished.keys);
+    earlier_.planes.keep_only(finished.planes);
+  } else {
+    earlier_.keys.add(finished.keys);
+    earlier_.planes.add(finished.planes);
+  }
+  has_earlier_ = !groups_.empty();
   groups_.push_back({.need = rule_.need_of_input()});
-  earlier_sample_.add(std::exchange(current_sample_, {}));
 }
 
 void KeyStore::add(std::vector<Chunk> chunks, std::span<const std::uint64_t> sampled) {
+  std::vector<std::uint64_t> planes;
+  for (const Chunk& chunk : chunks) {
+    if (chunk.shape.form == Form::planes) planes.push_back(chunk.shape.first / sampled_plane_bits);
+  }
   std::ranges::move(chunks, std::back_inserter(groups_.back().chunks));
   groups_.back().has_fresh_chunks = true;
-  current_sample_.add(sampled);
+  if (!sampled.empty()) current_.keys.add(sampled);
+  if (!planes.empty()) current_.planes.add(planes);
+}
+
+Footprint KeyStore::footprint_of(const Samples& samples, Need need) const {
+  Footprint total = samples.keys.footprint(need, rule_.allows_planes());
+  const double bits = samples.planes.estimated_keys() * sampled_plane_bits;
+  if (rule_.allows_planes()) {
+    const double bytes = bits / (need == Need::membership ? 8 : 4);
+    return total += {.planes = bytes, .with_room = bytes * 8 / 7};
+  }
+  return total += {.runs = 2 * bits, .with_room = 4 * bits};  // As if 40% were set, at 5 bytes each.
 }
 
 Footprint KeyStore::footprint() const {
-  Footprint total = current_sample_.footprint(rule_.need_of_input(), rule_.allows_planes());
-  return total +=
-         earlier_sample_.footprint(groups_.size() > 2 ? rule_.need : Need::membership, rule_.allows_planes());
+  Footprint total = footprint_of(current_, rule_.need_of_input());
+  return total += footprint_of(earlier_, groups_.size() > 2 ? rule_.need : Need::membership);
 }
 
 void KeyStore::fold(bool to_disk) {
@@ -47,7 +77,8 @@ void KeyStore::fold(bool to_disk) {
     if (!std::exchange(group.has_fresh_chunks, false) && (!to_disk || group.chunks.empty())) continue;
     refold(group, {.need = group.need, .chunks = std::exchange(group.chunks, {})}, to_disk);
   }
-  if (to_disk) earlier_sample_ = current_sample_ = {};
+  if (to_disk) earlier_ = current_ = {};
+has_earlier_ = has_earlier_ && !to_disk;
 }
 
 void KeyStore::combine(GroupIterator begin, GroupIterator end, bool to_disk) {

@@ -39,8 +39,17 @@ class KeyStore {
   Sweeper& sweeper_;
   Folder& folder_;
   std::vector<Group> groups_;
-  KeySample earlier_sample_;
-  KeySample current_sample_;
+  /// What a group's size is judged by: its loose keys, and where its planes lie.
+  struct Samples {
+    KeySample keys;
+    KeySample planes{UINT32_MAX};
+  };
+  [[nodiscard]] Footprint footprint_of(const Samples& samples, Need need) const;
+
+  Samples earlier_;
+  Samples current_;
+  /// Some finished group is in memory.
+  bool has_earlier_ = false;
 };
 
 }  // namespace bitsieve

@@ -19,6 +19,12 @@ class Selection {
   [[nodiscard]] std::uint64_t count() const { return count_; }
   [[nodiscard]] std::uint64_t remaining() const { return count_ - delivered_; }
   [[nodiscard]] bool done() const { return delivered_ == count_; }
+  /// The first key and the bits of the selection, if it is a plane, instead of batches; else no bits.
+  [[nodiscard]] std::pair<std::uint64_t, std::span<const std::uint64_t>> plane() const {
+    const auto* const planes = std::get_if<PlaneTally>(&tally_);
+    if (planes == nullptr) return {};
+    return {planes->origin, {selected_, planes->words}};
+  }
   /// Valid until the next call.
   ResultBatch next();
 

@@ -59,7 +59,7 @@ void StoredCollector::decode(const Input& input, const StoredPiece& piece) {
 
 InputStats StoredCollector::read(const Input& input) {
   InputStats stats{.name = input.name};
-  // Pieces overlap with their reports, so waiting must go through the monitor's lock.
+  
   StoredReader reader(input, input.format, workspace_.budget.block_bytes, watch_for(workspace_, input));
   bool ended = false;
   // A fault waits for its turn, so that of several the first is reported.

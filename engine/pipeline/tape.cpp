@@ -2,18 +2,13 @@
 
 namespace bitsieve {
 
-void Tape::append_across_pages(std::string_view bytes) {
-  const std::size_t page_bytes = workspace_->pool.page_bytes();
+void Tape::append_exactly(std::string_view bytes) {
   while (!bytes.empty()) {
     if (room() == 0) {
-      if (medium_ == Medium::disk) {
-        const std::uint64_t next = workspace_->spill.claim_page(page_bytes);
-        if (pages_.empty()) first_offset_ = next;
-        write_page(next);
-      }
-      if (medium_ == Medium::memory || pages_.empty()) pages_.push_back(workspace_->pool.take());
-      at_ = pages_.back().get() + link_bytes;
-      end_ = pages_.back().get() + page_bytes;
+      store_page(false);
+      if (!page_) page_ = workspace_->pool.take();
+      at_ = page_.get() + link_bytes;
+      end_ = page_.get() + workspace_->pool.page_bytes();
       size_ += room();
     }
     const std::size_t copied = bytes.copy(at_, room());
@@ -22,19 +17,27 @@ void Tape::append_across_pages(std::string_view bytes) {
   }
 }
 
-void Tape::write_page(std::uint64_t next) {
-  const std::uint64_t offset = std::exchange(last_offset_, next);
-  if (pages_.empty()) return;
-  std::memcpy(pages_.back().get(), &next, link_bytes);
-  workspace_->spill.write_at(offset, {pages_.back().get(), at_});
+void Tape::store_page(bool last) {
+  if (!page_) return;
+  SpillFile& spill = workspace_->spill;
+  const PagePool& pool = workspace_->pool;
+  if (medium_ == Medium::memory_first && (spill.size() > 0 || pool.bytes_in_use() > workspace_->budget.store_bytes))
+    medium_ = Medium::disk;
+  if (medium_ != Medium::disk) {
+    resident_.push_back(std::move(page_));
+    return;
+  }
+  const std::uint64_t offset = next_offset_ ? *next_offset_ : first_offset_ = spill.claim_page(pool.page_bytes());
+  const std::uint64_t next = last ? 0 : spill.claim_page(pool.page_bytes());
+  next_offset_ = next;
+  std::memcpy(page_.get(), &next, link_bytes);
+  spill.write_at(offset, {page_.get(), at_});
 }
 
 void Tape::close() {
   size_ -= room();
-  if (medium_ == Medium::disk) {
-    write_page(0);
-    pages_.clear();
-  }
+  store_page(true);
+  page_.reset();
   at_ = end_ = nullptr;
 }
 
@@ -66,11 +69,11 @@ void TapeReader::load_page() {
   if (unloaded_ == 0) throw Error("a temporary file does not hold what was written to it");
   Workspace& workspace = *tape_->workspace_;
   const std::size_t size = std::min(unloaded_, workspace.pool.page_bytes() - Tape::link_bytes);
-  if (tape_->medium_ == Tape::Medium::memory) {
-    page_ = tape_->pages_[offset_++];
+  if (const std::size_t page = loaded_pages_++; page < tape_->resident_.size()) {
+    page_ = tape_->resident_[page];
   } else {
-    if (!page_) page_ = workspace.pool.take();
-    Extent extent{.begin = offset_, .end = offset_ + Tape::link_bytes + size};
+    if (page == tape_->resident_.size()) page_ = workspace.pool.take();
+Extent extent{.begin = offset_, .end = offset_ + Tape::link_bytes + size};
     workspace.spill.take(extent, {page_.get(), Tape::link_bytes + size});
     if (pass_ == Pass::last) workspace.spill.free_page(offset_);
     std::memcpy(&offset_, page_.get(), Tape::link_bytes);

@@ -1,6 +1,8 @@
 // Streams of bytes that are written once and read in order, a page at a time.
 #pragma once
 
+#include <array>
+#include <optional>
 #include <vector>
 
 #include "engine/pipeline/workspace.hpp"
@@ -25,7 +27,12 @@ inline char* put_number(std::uint64_t number, char* out) {
 /// thread at a time.
 class Tape {
  public:
-  enum class Medium : std::uint8_t { memory, disk };
+  enum class Medium : std::uint8_t {
+    memory,
+    disk,
+    /// Memory while the store has room and nothing is on disk, as a sweep that reads from there needs the pool.
+    memory_first,
+  };
 
   Tape(Workspace& workspace, Medium medium) : workspace_(&workspace), medium_(medium) {}
 
@@ -35,15 +42,16 @@ class Tape {
       at_ = copy_with_slack(bytes, at_);
       __builtin_prefetch(at_ + 128, 1);  // Too many tapes are written in turn for the processor to follow.
     } else {
-      append_across_pages(bytes);
+      append_exactly(bytes);
     }
   }
-  void append_number(std::uint64_t number) {
+  void append_exactly(std::string_view bytes);
+void append_number(std::uint64_t number) {
     if (room() >= max_number_bytes) {
       at_ = put_number(number, at_);
     } else {
       std::array<char, max_number_bytes> bytes{};
-      append_across_pages({bytes.data(), put_number(number, bytes.data())});
+      append_exactly({bytes.data(), put_number(number, bytes.data())});
     }
   }
   /// Call it before reading.
@@ -54,17 +62,18 @@ class Tape {
   static constexpr std::size_t link_bytes = sizeof(std::uint64_t);
 
   [[nodiscard]] std::size_t room() const { return static_cast<std::size_t>(end_ - at_); }
-  void append_across_pages(std::string_view bytes);
-  void write_page(std::uint64_t next);
+  /// Puts the present page in its place.
+void store_page(bool last);
 
   Workspace* workspace_;
   Medium medium_;
-  std::vector<std::shared_ptr<char>> pages_;  // On disk, only the one being written.
-  char* at_ = nullptr;
+  std::vector<std::shared_ptr<char>> resident_;  // The first pages.
+std::shared_ptr<char> page_;
+char* at_ = nullptr;
   char* end_ = nullptr;
   std::uint64_t size_ = 0;  // Until it is closed, with the room in its last page.
   std::uint64_t first_offset_ = 0;
-  std::uint64_t last_offset_ = 0;
+  std::optional<std::uint64_t> next_offset_;
 };
 
 /// For one thread at a time. Reading past the end throws.
@@ -115,7 +124,8 @@ class TapeReader {
   const char* at_ = nullptr;
   const char* end_ = nullptr;
   std::uint64_t unloaded_;
-  std::uint64_t offset_;  // Of the next page; in memory, its number.
+  std::size_t loaded_pages_ = 0;
+std::uint64_t offset_;  // Of the next page on disk.
 };
 
 }  // namespace bitsieve

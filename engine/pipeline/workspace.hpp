@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/formats/shape_check.hpp"
+#include "engine/io/compression.hpp"
 #include "engine/io/spill_file.hpp"
 #include "engine/pipeline/budget.hpp"
 #include "engine/pipeline/monitor.hpp"
@@ -19,5 +20,11 @@ struct Workspace {
   Monitor monitor;
   ShapeCheck shapes;
 };
+
+/// Keeps the job's progress, cancellation and memory cap in force while an input is read.
+inline ReadWatch watch_for(Workspace& workspace, const Input& input) {
+  return {.waiting = [&workspace] { workspace.monitor.advance(0, 0); },
+          .window = std::bind_front(check_window, std::cref(workspace.budget), input.name)};
+}
 
 }  // namespace bitsieve

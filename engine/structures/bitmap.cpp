@@ -8,6 +8,7 @@
 
 #include "bitsieve/error.hpp"
 #include "engine/structures/bitmap_internals.hpp"
+#include "engine/structures/word_ranges.hpp"
 
 namespace bitsieve {
 namespace {
@@ -49,18 +50,7 @@ void split_range(const Bitmap& bitmap, std::uint64_t begin, std::uint64_t end, P
     throw BadArgument(
         fmt::format("[{}, {}) is not a range within a bitmap of {} bits", begin, end, bitmap.size()));
   }
-  if (begin == end) return;
-  const std::size_t first = begin / 64;
-  const std::size_t last = (end - 1) / 64;
-  const std::uint64_t from_begin = ~std::uint64_t{0} << (begin % 64);
-  const std::uint64_t up_to_end = ~std::uint64_t{0} >> (63 - ((end - 1) % 64));
-  if (first == last) {
-    partial(first, from_begin & up_to_end);
-    return;
-  }
-  partial(first, from_begin);
-  partial(last, up_to_end);
-  whole(first + 1, last - first - 1);
+  if (begin < end) split_bit_range(begin, end, partial, whole);
 }
 
 template <class Change>

@@ -50,6 +50,7 @@ std::string_view name_of(KeyType type) noexcept {
 Filter::Filter(KeyType type, const FilterShape& shape, TextMatching matching)
     : type_(type), matching_(matching), shape_(checked(shape)), bits_(shape.bits) {
   if (type > KeyType::floating) throw BadArgument("there is no such key type");
+if (type == KeyType::ipv4 && shape.kind == FilterKind::parquet) throw BadArgument("Parquet has no type for addresses; use text or int keys");
   if (type != KeyType::text && matching != TextMatching{})
     throw BadArgument("only text keys can be trimmed or folded");
   if (shape.bytes() >= huge_page_bytes) prefer_huge_pages(BitmapInternals::words(bits_), shape.bytes());
@@ -68,7 +69,7 @@ FilterFill Filter::fill() const {
   const auto used = static_cast<double>(
       counting ? active_kernels().filters.count_counters(words.data(), words.size()) : bits_.count());
   const double probes_pass =
-      std::pow(shape_.kind == FilterKind::blocked ? blocks_passing(words) : used / cells, shape_.probes);
+      std::pow(shape_.has_blocks() ? blocks_passing(words) : used / cells, shape_.probes);
   // A full filter could hold any number; this gives the least that is likely to have filled it.
   const double keys = -cells / shape_.hashes() * std::log1p(-std::min(used, cells - 0.5) / cells);
   const double rate = std::min(probes_pass + (keys * 0x1p-64), 1.0);

@@ -24,6 +24,7 @@ void set_slots(FilterKind kind, Reach reach, Hashes probes, const uint64_t* slot
   const kernels::Kernels& table = active_kernels();
   switch (kind) {
     case FilterKind::blocked:
+case FilterKind::parquet:
       table.filters.set_blocks(reach, probes.data(), slots, probes.size(), words);
       break;
     case FilterKind::classic:
@@ -38,6 +39,7 @@ void test_slots(FilterKind kind, Reach reach, Hashes probes, const uint64_t* slo
   const kernels::Kernels& table = active_kernels();
   switch (kind) {
     case FilterKind::blocked:
+case FilterKind::parquet:
       table.filters.test_blocks(reach, probes.data(), slots, probes.size(), words, hits);
       break;
     case FilterKind::classic: table.positions64.test(reach, slots, probes.size(), words, hits); break;
@@ -50,12 +52,12 @@ template <class Visit>
 bool probe_one(const Filter& filter, const detail::Keys& key, const Visit& visit) {
   const FilterShape& shape = filter.shape();
   uint64_t hash = 0;
-  hash_keys(key, filter.matching(), 0, 1, &hash);
+  hash_keys(key, hashing_of(filter), 0, 1, &hash);
   // The last answer is passed on without a branch, which could not be predicted.
   for (unsigned probe = 0;; ++probe) {
     const uint64_t own = probe == 0 ? hash : kernels::mixed(hash + (probe * golden_step));
-    if (probe + 1 == shape.probes) return visit(own, kernels::reduced(own, slots_of(shape)));
-    if (!visit(own, kernels::reduced(own, slots_of(shape)))) return false;
+    if (probe + 1 == shape.probes) return visit(own, kernels::reduced(own & slot_mask(shape), slots_of(shape)));
+    if (!visit(own, kernels::reduced(own & slot_mask(shape), slots_of(shape)))) return false;
   }
 }
 
@@ -97,6 +99,10 @@ class Prober {
 
  private:
   const uint64_t* locate(Hashes probes) {
+    if (const uint64_t mask = slot_mask(shape_); mask != UINT64_MAX) {
+      std::ranges::transform(probes, slots_.begin(), [=](uint64_t hash) { return hash & mask; });
+      probes = {slots_.data(), probes.size()};
+    }
     kernels_.filters.reduce(probes.data(), probes.size(), slots_of(shape_), slots_.data());
     return slots_.data();
   }
@@ -122,7 +128,8 @@ uint64_t first_hash(const FilterShape& shape, std::size_t stretch, std::size_t s
   __extension__ using Wide = unsigned __int128;
   const uint64_t slots = slots_of(shape);
   const uint64_t first_slot = slots / stretches / 64 * 64 * stretch;
-  return static_cast<uint64_t>(((Wide{first_slot} << 64) + slots - 1) / slots);
+  const auto least = static_cast<uint64_t>(((Wide{first_slot} << 64) + slots - 1) / slots);
+return (least + ~slot_mask(shape)) & slot_mask(shape);
 }
 
 /// Only the keys that passed one probe go on to the next, so most absent keys cost a probe or two.
@@ -212,7 +219,7 @@ void Filter::insert_keys(const detail::Keys& keys) {
   if (stretches_for(bits_, keys.count) == 1) {
     alignas(64) Stride hashes;
     Prober(*this).for_each_stride(0, keys.count, [&](std::size_t from, std::size_t count) {
-      hash_keys(keys, matching_, from, count, hashes.data());
+      hash_keys(keys, hashing_of(*this), from, count, hashes.data());
       FilterInternals::insert(*this, {hashes.data(), count});
     });
     return;
@@ -223,7 +230,7 @@ void Filter::insert_keys(const detail::Keys& keys) {
   for (std::size_t from = 0; from < keys.count; from += round_keys) {
     const std::size_t count = std::min(round_keys, keys.count - from);
     for_each_part(count, max_stride, [&](std::size_t begin, std::size_t end) {
-      hash_keys(keys, matching_, from + begin, end - begin, &hashes[begin]);
+      hash_keys(keys, hashing_of(*this), from + begin, end - begin, &hashes[begin]);
     });
     FilterInternals::insert(*this, {hashes.data(), count});
   }
@@ -238,7 +245,7 @@ void Filter::test_keys(const detail::Keys& keys, std::span<std::uint8_t> hits) c
     Prober prober(*this);
     alignas(64) Stride hashes;
     prober.for_each_stride(begin, end, [&](std::size_t from, std::size_t count) {
-      hash_keys(keys, matching_, from, count, hashes.data());
+      hash_keys(keys, hashing_of(*this), from, count, hashes.data());
       test_stride(prober, *this, {hashes.data(), count}, &hits[from]);
     });
   });
@@ -247,7 +254,7 @@ void Filter::test_keys(const detail::Keys& keys, std::span<std::uint8_t> hits) c
 void Filter::remove_keys(const detail::Keys& keys) {
   if (shape_.kind != FilterKind::counting) throw BadArgument("only a counting filter can remove keys");
   std::vector<uint64_t> hashes(keys.count);
-  hash_keys(keys, matching_, 0, keys.count, hashes.data());
+  hash_keys(keys, hashing_of(*this), 0, keys.count, hashes.data());
   if (!FilterInternals::remove(*this, hashes)) throw BadArgument("a key to be removed is not in the filter");
 }
 

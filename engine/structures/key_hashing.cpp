@@ -98,22 +98,26 @@ void hash_by_path(std::size_t count, std::uint64_t* hashes, TextAt text_at) {
 }
 
 template <class Text>
-void hash_strings(const char* keys, TextMatching matching, std::size_t count, std::uint64_t* hashes) {
+void hash_strings(const char* keys, const Hashing& hashing, std::size_t count, std::uint64_t* hashes) {
+const TextMatching matching = hashing.matching;
   const auto text_at = [=](std::size_t i) {
     const std::string_view text = reinterpret_cast<const Text*>(keys)[i];
     return matching.trim ? trimmed(text) : text;
   };
-  if (!matching.ignore_case) {
+  if (!matching.ignore_case && !hashing.parquet) {
     hash_by_path(count, hashes, text_at);
     return;
   }
   for (std::size_t i = 0; i < count; ++i) {
-    const std::string key = folded(text_at(i));
-    hashes[i] = XXH3_64bits(key.data(), key.size());
+    const std::string lower = matching.ignore_case ? folded(text_at(i)) : "";
+    const std::string_view key = matching.ignore_case ? lower : text_at(i);
+    hashes[i] = hashing.parquet ? parquet_hash(key) : XXH3_64bits(key.data(), key.size());
   }
 }
 
 }  // namespace
+
+std::uint64_t parquet_hash(std::string_view bytes) { return XXH64(bytes.data(), bytes.size(), 0); }
 
 void hash_integers(const std::uint64_t* bits, std::size_t count, std::uint64_t* hashes) {
   if (count == 1) {
@@ -154,10 +158,14 @@ void hash_for_table(const kernels::Spans& texts, std::uint64_t seed, std::uint64
   active_kernels().filters.mix(hashes, texts.count, seed, hashes);
 }
 
-void hash_keys(const detail::Keys& keys, TextMatching matching, std::size_t from, std::size_t count,
+void hash_keys(const detail::Keys& keys, const Hashing& hashing, std::size_t from, std::size_t count,
                std::uint64_t* hashes) {
   using detail::KeyForm;
   const char* const first = static_cast<const char*>(keys.data) + (from * keys.width);
+  if (hashing.parquet && hashing.type != KeyType::text) {
+    for (std::size_t i = 0; i < count; ++i) hashes[i] = parquet_hash({first + (i * keys.width), keys.width});
+    return;
+  }
   switch (keys.form) {
     case KeyForm::unsigned_integer:
     case KeyForm::signed_integer:
@@ -166,8 +174,8 @@ void hash_keys(const detail::Keys& keys, TextMatching matching, std::size_t from
     case KeyForm::floating:
       (keys.width == sizeof(float) ? hash_numbers<float> : hash_numbers<double>)(first, count, hashes);
       break;
-    case KeyForm::string_view: hash_strings<std::string_view>(first, matching, count, hashes); break;
-    case KeyForm::string: hash_strings<std::string>(first, matching, count, hashes); break;
+    case KeyForm::string_view: hash_strings<std::string_view>(first, hashing, count, hashes); break;
+    case KeyForm::string: hash_strings<std::string>(first, hashing, count, hashes); break;
   }
 }
 

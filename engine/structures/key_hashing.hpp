@@ -16,13 +16,27 @@ constexpr std::uint64_t integer_bits(std::uint64_t value, bool negative) {
   return value + (negative ? golden_step : 0);
 }
 
+/// How a filter takes a key to its hash.
+struct Hashing {
+  KeyType type = KeyType::text;
+  TextMatching matching{};
+  /// XXH64 of the key's bytes as they stand.
+  bool parquet = false;
+};
+
+inline Hashing hashing_of(const Filter& filter) {
+  return {.type = filter.key_type(), .matching = filter.matching(), .parquet = filter.shape().kind == FilterKind::parquet};
+}
+
+std::uint64_t parquet_hash(std::string_view bytes);
+
 /// From integer_bits(). `hashes` may be `bits`.
 void hash_integers(const std::uint64_t* bits, std::size_t count, std::uint64_t* hashes);
 void hash_texts(const kernels::Spans& texts, std::uint64_t* hashes);
 /// Slack follows the texts.
 void hash_for_table(const kernels::Spans& texts, std::uint64_t seed, std::uint64_t* hashes);
 /// Hashes keys [from, from + count).
-void hash_keys(const detail::Keys& keys, TextMatching matching, std::size_t from, std::size_t count,
+void hash_keys(const detail::Keys& keys, const Hashing& hashing, std::size_t from, std::size_t count,
                std::uint64_t* hashes);
 
 }  // namespace bitsieve

@@ -95,6 +95,15 @@ inline void select_counters(const uint64_t* low, const uint64_t* high, size_t n,
   });
 }
 
+inline void count_bits(const uint64_t* words, size_t n, uint64_t* counters) {
+  using Words = Native::Words;
+  for (size_t i = 0; i < n; ++i, counters += 64) {
+    Words bits = Native::shift_right(Words(words[i]), Native::load(lane_numbers));
+    for (size_t at = 0; at < 64; at += Native::width, bits = bits >> int{Native::width})
+      Native::store(counters + at, Native::load(counters + at) + (bits & Words(1)));
+  }
+}
+
 inline constexpr WordKernels word_kernels{
     .combine = combine,
     .combine_count = combine_count,
@@ -102,7 +111,8 @@ inline constexpr WordKernels word_kernels{
     .find_nonzero = find_nonzero,
     .list_ones = list_ones,
     .merge_counters = merge_counters,
-    .select_counters = select_counters,
+    .count_bits = count_bits,
+.select_counters = select_counters,
 };
 
 }  // namespace

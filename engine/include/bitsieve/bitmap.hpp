@@ -9,6 +9,9 @@
 #include <span>
 #include <utility>
 
+#include "bitsieve/input.hpp"
+#include "bitsieve/output.hpp"
+
 namespace bitsieve {
 
 class PageUsage;
@@ -34,6 +37,17 @@ class Bitmap {
   Bitmap& operator=(const Bitmap& other);
   Bitmap& operator=(Bitmap&& other) noexcept;
   ~Bitmap();
+
+  // Stored sets: linear in the file, and for saving in size(). A format of text stands for SetFormat::roaring.
+
+  /// A file does not record a size. Throws DamagedFile, or BadInput for a value that is not below `size`.
+  [[nodiscard]] static Bitmap load(const Input& input, std::uint64_t size = std::uint64_t{1} << 32);
+  [[nodiscard]] static Bitmap load(const std::filesystem::path& path, std::uint64_t size = std::uint64_t{1} << 32) {
+    return load(Input::file(path), size);
+  }
+  /// Throws BadInput, having written nothing, if the format cannot hold a value.
+  void save(const Output& output) const;
+  void save(const std::filesystem::path& path) const { save(Output::file(path)); }
 
   [[nodiscard]] std::uint64_t size() const noexcept { return size_; }
 

@@ -10,4 +10,5 @@
 #include "bitsieve/occurrence_counter.hpp"
 #include "bitsieve/output.hpp"
 #include "bitsieve/runtime.hpp"
+#include "bitsieve/set_format.hpp"
 #include "bitsieve/string_hashes.hpp"

@@ -27,7 +27,7 @@ class BadInput : public Error {
   using Error::Error;
 };
 
-/// A filter file is cut short, fails a checksum, or is no filter file that this release knows.
+/// A filter or a stored set is cut short, fails a check, or is not of a format that this release knows.
 class DamagedFile : public Error {
  public:
   using Error::Error;

@@ -12,9 +12,10 @@ enum class FilterKind : std::uint8_t {
   blocked = 0,   ///< Each probe sets 8 bits in one 32-byte block. The fastest.
   classic = 1,   ///< Each probe sets one bit anywhere. The smallest.
   counting = 2,  ///< Each probe raises a 4-bit counter, so that keys can be removed.
+  parquet = 3,   ///< Parquet's split-block filter. Its file has no key type, options, promise or checksum.
 };
 
-/// "blocked", "classic" or "counting".
+/// "blocked", "classic", "counting" or "parquet".
 [[nodiscard]] std::string_view name_of(FilterKind kind) noexcept;
 
 /// What is asked of a filter: a capacity, or bits and a rate, and whatever else matters.
@@ -28,7 +29,8 @@ struct FilterSize {
   /// The share of absent keys that it may take for present, when full: from 1e-15 to below 1.
   /// Default: default_rate, or what `bits` gives.
   std::optional<double> rate{};
-  /// Fixes its size, rounded up to whole blocks or counters.
+  /// Fixes its size, rounded up to whole blocks or counters. Without it a Parquet filter gets a power of two, of at most
+/// 128 MiB, which is all that Arrow reads.
   std::optional<std::uint64_t> bits{};
   /// Fixes the probes of a classic or counting filter, from 1 to 64.
   std::optional<unsigned> hashes{};
@@ -43,9 +45,10 @@ struct FilterShape {
   std::uint64_t capacity = 0;
   double rate = 0;
 
-  /// The bits or counters that each key sets.
-  [[nodiscard]] unsigned hashes() const noexcept { return kind == FilterKind::blocked ? 8 * probes : probes; }
-  /// The memory that the filter takes. Its file has 64 bytes more.
+  [[nodiscard]] constexpr bool has_blocks() const noexcept { return kind == FilterKind::blocked || kind == FilterKind::parquet; }
+/// The bits or counters that each key sets.
+  [[nodiscard]] unsigned hashes() const noexcept { return has_blocks() ? 8 * probes : probes; }
+  /// The memory that the filter takes. Its file has up to 64 bytes more.
   [[nodiscard]] std::uint64_t bytes() const noexcept { return (bits + 63) / 64 * 8; }
 
   friend bool operator==(const FilterShape&, const FilterShape&) = default;

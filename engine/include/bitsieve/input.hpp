@@ -11,6 +11,8 @@
 #include <variant>
 #include <vector>
 
+#include "bitsieve/set_format.hpp"
+
 namespace bitsieve {
 
 /// A column of a table.
@@ -64,6 +66,8 @@ struct Input {
   /// Between a table's cells; ' ' means runs of blanks, with no quoting. Default: the one of , ; TAB and |
   /// that its first rows show.
   std::optional<char> delimiter{};
+  /// file() takes it from the name. A stored set has none of the above, and is decompressed only if its name says so.
+  SetFormat format = SetFormat::text;
 };
 
 }  // namespace bitsieve

@@ -51,7 +51,7 @@ struct InputStats {
 };
 
 struct Options {
-  /// What a key is. Default: text.
+  /// What a key is. Default: integer if an input or the output is a stored set, else text.
   std::optional<KeyType> type{};
   /// For text keys, as TextMatching describes them. Keys are delivered trimmed and folded, rows as they are.
   bool trim = false;
