@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
-project(bitsieve VERSION 0.1.0 LANGUAGES CXX)
+project(bitsieve VERSION 0.1.0 DESCRIPTION "Exact answers about huge sets of keys, and Bloom filters" LANGUAGES CXX)
 
 option(BITSIEVE_BUILD_COMMAND "Build the bitsieve command" ${PROJECT_IS_TOP_LEVEL})
+option(BITSIEVE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(BITSIEVE_BUILD_TESTS "Build the tests, which need the command" OFF)
 option(BITSIEVE_BUILD_BENCHMARKS "Build the kernel benchmarks" OFF)
 
@@ -9,11 +10,28 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+set(BITSIEVE_PKG_CONFIG_MODULES liblzma libutf8proc libzstd zlib)
 include(cmake/Configure.cmake)
+if(BITSIEVE_INSTALL)
+  include(GNUInstallDirs)
+endif()
 
-add_subdirectory(kernels)
 add_subdirectory(engine)
+add_subdirectory(kernels)
+if(BITSIEVE_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+if(BITSIEVE_INSTALL AND PROJECT_IS_TOP_LEVEL)
+  include(cmake/Package.cmake)
+endif()
 if(BITSIEVE_BUILD_COMMAND)
+  set(BITSIEVE_PEERS "" CACHE PATH "A prefix that has CRoaring 4 and Boost, to test and measure against")
+  if(EXISTS "${BITSIEVE_PEERS}")
+    # Imported by path, so that nothing else of ours is taken from that prefix.
+    add_library(bitsieve_croaring SHARED IMPORTED)
+    set_target_properties(bitsieve_croaring PROPERTIES IMPORTED_LOCATION ${BITSIEVE_PEERS}/lib/libroaring.so
+                                                       INTERFACE_INCLUDE_DIRECTORIES ${BITSIEVE_PEERS}/include)
+  endif()
   add_subdirectory(bench)
 endif()
 if(BITSIEVE_BUILD_TESTS)

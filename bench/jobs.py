@@ -51,3 +51,11 @@ class Job:
     @property
     def title(self) -> str:
         return f"`{' '.join(COMMANDS[self.task])}` {self.shape}"
+
+
+@dataclass(frozen=True)
+class StoredJob:
+    """Its files are made beforehand."""
+
+    title: str
+    inputs: list[str]

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -13,8 +14,8 @@ from functools import partial
 from pathlib import Path
 
 import contenders
-from contenders import THREADS
-from jobs import Column, Job, Task
+from contenders import THREADS, Contender
+from jobs import Column, Job, StoredJob, Task
 from track import Timing, Track
 
 ROWS: dict[Column, int] = {"u32": 100_000_000, "u64": 50_000_000, "text": 20_000_000}
@@ -149,6 +150,26 @@ def measure_extremes(track: Track, scale: float) -> None:
     print_stats(track, f"`occurs once -c`, {rows:,} random 32-bit values from a pipe", f"{time:.3g} s")
 
 
+def race_stored(track: Track, scale: float) -> None:
+    """Both programs write the smallest form, so their answers must have the same bytes."""
+    print_head("Job on 200 sets", "Size", "bitsieve", "CRoaring", "Lead")
+    peer = str(track.bin_dir / "bitsieve-croaring")
+    for shape, limit, gap in (("dense", 2**26, 3), ("thin", 2**26, 64), ("sparse", 2**32, 16384)):
+        names = [f"{seed}.roaring" for seed in range(200)]
+        for seed, name in enumerate(names):
+            track.time([peer, "make", str(int(limit * scale)), str(gap), str(seed)], ["/dev/null"])
+            track.answer.rename(track.folder / name)
+        os.sync()
+        size = sum((track.folder / name).stat().st_size for name in names)
+        for command, methods in (("intersect", ["and"]), ("union", ["or", "lazy", "lazy-bitsets"])):
+            ours = Contender("bitsieve", {"": [str(track.binary), command, "--to", "roaring", *names]})
+            theirs = Contender("CRoaring", {method: [peer, method, *names] for method in methods})
+            job = StoredJob(f"`{command}` {shape}", names)
+            times = track.race([(job, ours), (job, theirs)])
+            lead = times["CRoaring"].seconds / times["bitsieve"].seconds
+            print_row(job.title, f"{size / 1e6:.0f} MB", *map(seconds, times.values()), f"{lead:.1f}x")
+
+
 def race_filters(track: Track, scale: float) -> None:
     """Two filters never make the same mistakes, so each answer is checked against the exact one instead."""
     job = uniform("intersect", "text", scale)
@@ -208,6 +229,7 @@ PARTS: dict[str, Callable[[Track, float], None]] = {
     "scaling": race_scaling,
     "memory": measure_extremes,
     "large": measure_large,
+    "stored": race_stored,
     "filters": race_filters,
     "rates": measure_rates,
     "kernels": measure_kernels,

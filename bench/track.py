@@ -6,13 +6,14 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
 from contenders import Contender
-from jobs import Job
+from jobs import Job, StoredJob
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,8 @@ class Track:
     def generator(self, shape: str, rows: int, part: int = 0) -> list[str]:
         return [str(self.bin_dir / "bitsieve-generate"), shape, str(rows), str(part)]
 
-    def generate(self, job: Job) -> None:
-        for each in job.workloads:
+    def generate(self, job: Job | StoredJob) -> None:
+        for each in job.workloads if isinstance(job, Job) else []:
             if not (self.folder / each.name).exists():
                 with (self.folder / each.name).open("wb") as file:
                     subprocess.run(self.generator(each.shape, each.rows, each.part), stdout=file, check=True)
@@ -54,8 +55,10 @@ class Track:
             subprocess.run(command, cwd=self.folder, stdout=answer, check=True)
             return time.perf_counter() - start
 
-    def fingerprint(self, job: Job) -> str:
+    def fingerprint(self, job: Job | StoredJob) -> str:
         """Of the last answer. Only `dedup` is held to an order, and keys that tie for a count may differ."""
+        if isinstance(job, StoredJob):
+            return hashlib.sha256(self.answer.read_bytes()).hexdigest()[:16]
         separator = "\t" if job.task == "top" else ","
         rows = pl.read_csv(self.answer, has_header=False, separator=separator, infer_schema=False)
         hashes = (rows[:, :1] if job.task == "top" else rows).hash_rows()
@@ -64,7 +67,7 @@ class Track:
 
     def clear(self) -> None:
         """Makes room on the disk."""
-        for file in self.folder.glob("*.txt"):
+        for file in self.folder.iterdir():
             file.unlink()
 
     def check_filtered(self, keys: str, rows: str, rate: float) -> None:
@@ -81,9 +84,9 @@ class Track:
         if found != present or real_rate > 1.2 * rate:
             sys.exit("the filter broke its promise")
 
-    def race(self, entries: list[tuple[Job, Contender]]) -> dict[str, Timing]:
+    def race(self, entries: Sequence[tuple[Job | StoredJob, Contender]]) -> dict[str, Timing]:
         """A warm-up checks each method's answer and picks each contender's fastest; then they take turns."""
-        answers: dict[Job, str] = {}
+        answers: dict[str, str] = {}
         warm_ups: dict[str, Timing] = {}
         for job, contender in entries:
             self.generate(job)
@@ -92,8 +95,8 @@ class Track:
                 tried.append(Timing(self.time(command, job.inputs), method))
                 answer = self.fingerprint(job)
                 print(f"{job.title}: {contender.name} {method} {tried[-1].seconds:.2f} s, {answer}", file=sys.stderr)
-                if answers.setdefault(job, answer) != answer:
-                    sys.exit(f"{job.title}: {contender.name} gave {answer}, not {answers[job]}")
+                if answers.setdefault(job.inputs[0], answer) != answer:
+                    sys.exit(f"{job.title}: {contender.name} gave {answer}, not {answers[job.inputs[0]]}")
             warm_ups[contender.name] = min(tried, key=lambda timing: timing.seconds)
 
         times: dict[str, list[float]] = {name: [] for name in warm_ups}

@@ -9,4 +9,6 @@ function(bitsieve_configure target)
                RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow -fno-semantic-interposition)
+  # A parent project without a build type would otherwise get an engine that is many times slower.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
 endfunction()

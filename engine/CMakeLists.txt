@@ -2,8 +2,7 @@ find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(BZip2 REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(compression REQUIRED IMPORTED_TARGET liblzma libzstd zlib)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(bitsieve_modules REQUIRED IMPORTED_TARGET ${BITSIEVE_PKG_CONFIG_MODULES})
 pkg_check_modules(xxhash REQUIRED libxxhash>=0.8) # Its header alone; XXH3 is stable from 0.8.
 
 add_library(
@@ -96,11 +95,16 @@ add_library(
   support/runtime.cpp)
 add_library(bitsieve::engine ALIAS bitsieve_engine)
 bitsieve_configure(bitsieve_engine)
-target_include_directories(bitsieve_engine PUBLIC include)
+set_target_properties(
+  bitsieve_engine
+  PROPERTIES OUTPUT_NAME bitsieve
+             EXPORT_NAME engine
+             VERSION ${PROJECT_VERSION}
+             SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_include_directories(bitsieve_engine PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_include_directories(bitsieve_engine SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
 target_compile_features(bitsieve_engine PUBLIC cxx_std_20)
-target_link_libraries(bitsieve_engine PRIVATE bitsieve_kernels TBB::tbb fmt::fmt PkgConfig::utf8proc
-                                              PkgConfig::compression BZip2::BZip2)
+target_link_libraries(bitsieve_engine PRIVATE BZip2::BZip2 fmt::fmt PkgConfig::bitsieve_modules TBB::tbb)
 set_source_files_properties(support/runtime.cpp PROPERTIES COMPILE_DEFINITIONS BITSIEVE_VERSION="${PROJECT_VERSION}")
 
 if(BITSIEVE_BUILD_COMMAND)

@@ -1,7 +1,7 @@
 find_package(xsimd REQUIRED) # No version: asking for 8.1 would reject 14.
 
-add_library(bitsieve_kernels STATIC dispatch.cpp)
-bitsieve_configure(bitsieve_kernels)
+# The kernels are part of the one library.
+target_sources(bitsieve_engine PRIVATE dispatch.cpp)
 
 # Compiles the generic kernels for one instruction set, given its compiler flags.
 function(bitsieve_add_back_end name)
@@ -15,7 +15,7 @@ function(bitsieve_add_back_end name)
   # Optimised in every configuration and kept out of link-time optimisation, so that no inline function
   # is left for the linker to share between instruction sets.
   target_compile_options(${target} PRIVATE -O3 -fno-lto -fno-exceptions ${ARGN})
-  target_sources(bitsieve_kernels PRIVATE $<TARGET_OBJECTS:${target}>)
+  target_sources(bitsieve_engine PRIVATE $<TARGET_OBJECTS:${target}>)
   set_property(GLOBAL APPEND PROPERTY BITSIEVE_BACK_ENDS ${name})
 endfunction()
 

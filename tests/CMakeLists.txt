@@ -12,7 +12,9 @@ add_executable(
   command/examples_test.cpp
   command/memory_test.cpp
   filters/filter_test.cpp
+  filters/parquet_test.cpp
   filters/rate_test.cpp
+  install/install_test.cpp
   jobs/api_test.cpp
   jobs/budget_test.cpp
   jobs/model_test.cpp
@@ -24,16 +26,37 @@ add_executable(
   kernels/filters_test.cpp
   kernels/keys_test.cpp
   kernels/text_test.cpp
+  stored/stored_test.cpp
   structures/bitmap_test.cpp
   structures/occurrence_counter_test.cpp)
 bitsieve_configure(bitsieve-tests)
 target_compile_options(bitsieve-tests PRIVATE -O1) # Half the build time of -O3.
-target_compile_definitions(bitsieve-tests PRIVATE BITSIEVE_BIN_DIR="$<TARGET_FILE_DIR:bitsieve>"
-                                                  BITSIEVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(bitsieve-tests PRIVATE bitsieve::engine bitsieve_kernels GTest::gmock_main TBB::tbb fmt::fmt
+target_compile_definitions(
+  bitsieve-tests
+  PRIVATE BITSIEVE_BIN_DIR="$<TARGET_FILE_DIR:bitsieve>" BITSIEVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+          BITSIEVE_BUILD_DIR="${PROJECT_BINARY_DIR}" BITSIEVE_COMPILER="${CMAKE_CXX_COMPILER}")
+target_link_libraries(bitsieve-tests PRIVATE bitsieve::engine GTest::gmock_main TBB::tbb fmt::fmt
                                              nlohmann_json::nlohmann_json)
 add_dependencies(bitsieve-tests bitsieve bitsieve-generate)
 gtest_discover_tests(bitsieve-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+if(TARGET bitsieve_croaring)
+  add_executable(bitsieve-croaring-test stored/croaring_test.cpp)
+  bitsieve_configure(bitsieve-croaring-test)
+  target_link_libraries(bitsieve-croaring-test PRIVATE bitsieve::engine bitsieve_croaring GTest::gtest_main)
+  gtest_discover_tests(bitsieve-croaring-test DISCOVERY_MODE PRE_TEST)
+endif()
+
+# Each public header must compile alone, with nothing but the other public headers in reach.
+file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/include/bitsieve/*.hpp)
+add_library(bitsieve_headers_alone OBJECT)
+target_compile_features(bitsieve_headers_alone PRIVATE cxx_std_20)
+target_include_directories(bitsieve_headers_alone PRIVATE ${PROJECT_SOURCE_DIR}/engine/include)
+foreach(header IN LISTS public_headers)
+  cmake_path(GET header STEM name)
+  file(CONFIGURE OUTPUT alone/${name}.cpp CONTENT "#include <bitsieve/${name}.hpp>\n")
+  target_sources(bitsieve_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${name}.cpp)
+endforeach()
 
 get_property(back_ends GLOBAL PROPERTY BITSIEVE_BACK_ENDS)
 foreach(name IN LISTS back_ends)

@@ -148,7 +148,7 @@ void parse_call(std::span<char*> arguments, Call& call) {
   }
   for (const char* word : arguments.subspan(std::min(static_cast<std::size_t>(optind), arguments.size())))
     take_operand(word, call);
-  if (call.help || call.version) return;
+  if (call.help || call.about != nullptr) return;
   if (call.command == nullptr)
     throw BadArgument(call.bloom ? "name a command, such as bloom build"
                                  : "name a command, such as intersect");

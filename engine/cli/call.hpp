@@ -45,7 +45,8 @@ std::optional<std::string> output_name;
   bool json = false;
   bool quiet = false;
   bool help = false;
-  bool version = false;
+  /// What --version or --generate prints.
+std::string (*about)() = nullptr;
 
   [[nodiscard]] std::vector<Input> inputs() const;
   [[nodiscard]] Output output() const;

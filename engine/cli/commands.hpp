@@ -1,6 +1,7 @@
 // The table of commands, which drives both parsing and help.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <string_view>
@@ -51,6 +52,16 @@ struct CommandSpec {
 std::span<const CommandSpec> key_commands();
 std::span<const CommandSpec> row_commands();
 std::span<const CommandSpec> filter_commands();
+
+struct CommandGroup {
+  std::string_view title;
+  std::string_view about;
+  std::span<const CommandSpec> commands;
+};
+
+/// The commands on keys, on rows and on filters.
+std::array<CommandGroup, 3> command_groups();
+std::vector<const CommandSpec*> all_commands();
 
 /// Throws BadArgument if there is none of this name.
 const CommandSpec& find_command(std::string_view name);

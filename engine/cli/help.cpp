@@ -9,17 +9,6 @@
 namespace bitsieve::cli {
 namespace {
 
-constexpr std::string_view about_inputs =
-    "Inputs are files or pipes, plain or compressed, with one key a line or, with --field,\n"
-    "in a column. - is standard input, as is no file at all where one is enough.\n";
-constexpr std::string_view about_key_commands =
-    "Each key is printed once: text in the order of first appearance, numbers ascending.\n";
-constexpr std::string_view about_row_commands =
-    "Rows keep their order, their bytes and the first input's header.\n";
-constexpr std::string_view about_filters =
-    "A filter never misses a key that was added, and takes others for present at a rate\n"
-    "of your choice. Keys are lines of text, unless it is built with -t.\n";
-
 constexpr std::string_view overall_examples =
     "bitsieve intersect -t int a.txt b.txt -o both.txt\n"
     "bitsieve dedup --memory 2G urls.txt.gz\n"
@@ -57,10 +46,11 @@ std::string list_options(unsigned commands) {
 }
 
 std::string command_help(const CommandSpec& command) {
+const auto [keys, rows, filters] = command_groups();
   return fmt::format("Usage: bitsieve {} [OPTIONS] {}\n\nIt {}.\n{}{}{}{}{}{}", command.name,
                      command.operands, command.summary, command.details,
-                     (command.scope & scope::keys) != 0 ? about_key_commands : "",
-                     command.scope == scope::rows ? about_row_commands : "",
+                     (command.scope & scope::keys) != 0 ? keys.about : "",
+                     command.scope == scope::rows ? rows.about : "",
                      (command.scope & scope::readers) != 0 ? about_inputs : "",
                      list_examples(command.examples), list_options(command.scope));
 }
@@ -69,18 +59,16 @@ std::string command_help(const CommandSpec& command) {
 
 std::string help_text(const Call& call) {
   if (call.command != nullptr) return command_help(*call.command);
-  const std::string filters =
-      fmt::format("Bloom filters:\n{}\n{}", list_commands(filter_commands()), about_filters);
-  constexpr std::string_view more = "\nAdd --help to a command for all of its options, and examples.\n";
-  if (call.bloom) return fmt::format("{}{}{}", filters, list_examples(filter_examples), more);
+  const auto list_group = [](const CommandGroup& group) { return fmt::format("{}\n{}\n{}", group.title, list_commands(group.commands), group.about); };
+  const auto [keys, rows, filters] = command_groups();
+constexpr std::string_view more = "\nAdd --help to a command for all of its options, and examples.\n";
+  if (call.bloom) return fmt::format("{}{}{}", list_group(filters), list_examples(filter_examples), more);
   return fmt::format(
       "Questions about huge sets of keys, answered fast and within a memory cap.\n\n"
-      "Usage: bitsieve COMMAND [OPTIONS] [FILE...]\n\n{}\nExact answers, as keys:\n{}\n{}\nExact answers, as "
-      "rows:\n{}\n{}\n{}{}{}{}"
+      "Usage: bitsieve COMMAND [OPTIONS] [FILE...]\n\n{}\n{}\n{}\n{}{}{}{}"
       "Exit status: 0 for success, 1 for a job that failed, 2 for a wrong call.\n",
-      about_inputs, list_commands(key_commands()), about_key_commands, list_commands(row_commands()),
-      about_row_commands, filters,
-      list_examples(std::string(overall_examples) + std::string(filter_examples)),
+      about_inputs, list_group(keys), list_group(rows), list_group(filters),
+list_examples(std::string(overall_examples) + std::string(filter_examples)),
       list_options(scope::plain_sets), more);
 }
 

@@ -51,8 +51,8 @@ Stats run_with_progress(Call& call, bool show_progress) {
 
 void run(Call& call) {
   if (call.isa) use_isa(*call.isa);
-  if (call.help || call.version) {
-    Writer(Output::standard_output()).write(call.help ? help_text(call) : version_text());
+  if (call.help || call.about != nullptr) {
+    Writer(Output::standard_output()).write(call.help ? help_text(call) : call.about());
     return;
   }
   std::optional<Writer> stats_file;

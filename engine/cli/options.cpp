@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "engine/cli/help.hpp"
+#include "engine/cli/manuals.hpp"
 #include "engine/cli/values.hpp"
 
 namespace bitsieve::cli {
@@ -27,6 +29,14 @@ void set_delimiter(Call& call, Value value) {
 template <InputSettings Call::* Side>
 void set_encoding(Call& call, Value value) {
   (call.*Side).encoding = value;
+}
+
+void set_generated(Call& call, Value value) {
+  using Maker = std::pair<std::string_view, std::string (*)()>;
+  for (const auto& [name, make] : {Maker{"man", man_page}, Maker{"bash", bash_completion}, Maker{"zsh", zsh_completion}, Maker{"fish", fish_completion}}) {
+    if (name == value) call.about = make;
+  }
+  if (call.about == nullptr) throw BadArgument("--generate must be man, bash, zsh or fish");
 }
 
 constexpr std::array options{
@@ -125,14 +135,15 @@ OptionSpec{"Output", scope::listers, 'c', "count", "", "print only the number of
                [](Call& call, Value value) { call.options.temp_dir = value; }},
     OptionSpec{"Resources", scope::all, 'j', "threads", "N", "use at most N threads (default: every core)",
                [](Call& call, Value value) { call.options.threads = parse_small("--threads", value); }},
-    OptionSpec{"Resources", scope::all, 0, "isa", "NAME",
+    OptionSpec{"Resources", scope::all, 0, "isa", "ISA",
                "scalar, avx2, avx512 or neon (default: the fastest)",
                [](Call& call, Value value) { call.isa = value; }},
 
     OptionSpec{"About", scope::all, 'h', "help", "", "show this help, or a command's",
                [](Call& call, Value) { call.help = true; }},
     OptionSpec{"About", scope::all, 'V', "version", "", "show the version and the instruction set",
-               [](Call& call, Value) { call.version = true; }},
+               [](Call& call, Value) { call.about = version_text; }},
+OptionSpec{"About", scope::all, 0, "generate", "WHAT", "print the man page or completions: man, bash, zsh, fish", set_generated},
 };
 
 }  // namespace

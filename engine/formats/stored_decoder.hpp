@@ -2,6 +2,7 @@
 
 #include "engine/formats/stored_reader.hpp"
 #include "engine/support/pages.hpp"
+#include "kernels/kernels.hpp"
 
 namespace bitsieve {
 
@@ -42,7 +43,7 @@ class StoredDecoder {
   void give_words(std::uint64_t base);
   void check_limit(std::uint64_t value) const;
 
-  Buffer<std::uint64_t> values_{max_values + 16};
+  Buffer<std::uint64_t> values_{max_values + kernels::slack};
   std::size_t count_ = 0;
   Buffer<std::uint64_t> words_{roaring::container_words};
   std::string_view name_;

@@ -43,6 +43,13 @@ TEST_F(Cli, AnswersRowsBeforeAPipeEnds) {
   }
 }
 
+TEST_F(Cli, KnowsStoredSetsByTheirNames) {
+  folder.write("t", "k,v\n3,x\n4,y\n");
+  EXPECT_EQ(printed("bitsieve union a -o s.roaring.gz; bitsieve diff s.roaring.gz t -f k"), "1\n5\n9\n");
+  EXPECT_EQ(printed("gzip -dc s.roaring.gz | bitsieve union --from roaring -t ipv4 --to text -o x.u32; head -1 x.u32"), "0.0.0.1\n");
+  expect_failure("bitsieve union --from roaring a", 1, "a is no whole roaring file");
+}
+
 TEST_F(Cli, TakesFileNamesAsTheyAre) {
   EXPECT_EQ(printed("cp b '[a,b]'; cp a ./-c; bitsieve intersect -t int -- '[a,b]' -c"), "3\n9\n");
   expect_failure(R"(bitsieve union -t int $'no\e[2Jfile')", 1, R"(no\x1b[2Jfile: cannot open)");
@@ -96,7 +103,16 @@ TEST_F(Cli, RefusesAWrongCall) {
       {"union -t int a --per-file", "does not apply to union"},
       {"union -t int a --right-header", "there are none"},
       {"union -t int - -", "only once"},
-      {"union -t int a -o x.u32.gz", "binary"},
+      {"count a -o x.u32.gz", "only for intersect"},
+{"union a -c --to roaring", "without -c"},
+{"dedup a --to u64", "only for intersect"},
+{"bloom build a -o x.roaring", "only for intersect"},
+{"union -t text a -o x.u32", "not text keys"},
+{"union --from u32 a --header", "has no field"},
+{"union --from u32 a --raw", "only to text"},
+{"union --from csv a", "roaring64"},
+{"bloom check a b --kind classic", "only --kind parquet"},
+{"--generate csh", "zsh"},
       {"union -t int a --stats a", "overwrite"},
       {"union -t int a -o x --stats ./x", "overwrite"},
   };

@@ -56,6 +56,15 @@ TEST_F(ResidentMemoryOfJobs, IsABitForEachSmallNumberInRows) {
   EXPECT_EQ(figure("bytes_spilled"), 0);
 }
 
+TEST_F(ResidentMemoryOfJobs, StaysUnderTheCapForAThousandStoredSets) {
+  ASSERT_EQ(printed("(seq 1 3 6000000; seq 7000000 9000 900000000) | bitsieve union -o a.roaring"), "");
+  for (const std::string command : {"intersect", "union", "occurs 3+"}) {
+    EXPECT_EQ(printed("bitsieve " + command + " $(yes a.roaring | head -1000) --memory 128M --stats s --to roaring | cmp - a.roaring"), "");
+    EXPECT_LE(figure("peak_memory_bytes"), 128 * mib) << command;
+    EXPECT_EQ(figure("bytes_spilled"), 0) << command;
+  }
+}
+
 TEST_F(ResidentMemoryOfJobs, FollowsDistinctKeysNotRowsOrInputs) {
   ASSERT_EQ(printed("seq 1000003 1000003 100000300000 >keys"), "");
   for (const std::string command : {"count --top 1", "count --top 1 --per-file", "intersect -c"}) {

@@ -132,6 +132,33 @@ TEST_P(KeyKernels, CountScatterAndWiden) {
   }
 }
 
+TEST_P(KeyKernels, WidenRising) {
+  for (const std::size_t n : lengths()) {
+    if (n == 0) continue;
+    Words values(n, 65535);
+    for (std::size_t i = n - 1; i > 0; --i) values[i - 1] = values[i] - 1 - below(15);
+    const bool rises = n == 1 || below(2) == 0;
+    if (const std::size_t at = below(n - (rises ? 0 : 1)); !rises) values[at + 1] = values[at] - below(2);
+    std::vector<char> bytes(1 + (2 * (n + kernels::slack)));
+    for (std::size_t i = 0; i < n; ++i) std::memcpy(&bytes[1 + (2 * i)], &values[i], 2);
+    const Guarded<uint64_t> out(n + kernels::slack);
+    ASSERT_EQ(kernels().keys.widen_rising(Guarded(bytes).data() + 1, n, uint64_t{5} << 40, out.data()), rises) << n;
+    for (uint64_t& value : values) value += uint64_t{5} << 40;
+    ASSERT_EQ(out.first(n), values);
+  }
+}
+
+TEST_P(KeyKernels, CountBits) {
+  for (const std::size_t n : lengths()) {
+    const Words words = random_words(n);
+    Words expected = random_words(64 * n);
+    const Guarded counters(expected);
+    kernels().words.count_bits(Guarded(words).data(), n, counters.data());
+    for (std::size_t bit = 0; bit < 64 * n; ++bit) expected[bit] += (words[bit / 64] >> (bit % 64)) & 1;
+    ASSERT_EQ(counters.all(), expected);
+  }
+}
+
 TEST_P(KeyKernels, Sort) {
   std::vector<std::size_t> sizes = lengths();
   sizes.insert(sizes.end(), 100, 700);
