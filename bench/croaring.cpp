@@ -23,7 +23,8 @@ Set load(const char* path, std::vector<char>& buffer) {
   file.seekg(0).read(buffer.data(), static_cast<std::streamsize>(buffer.size()));
   Set set = own(roaring_bitmap_portable_deserialize_safe(buffer.data(), buffer.size()));
   const char* reason = nullptr;
-  if (!set || !roaring_bitmap_internal_validate(set.get(), &reason)) throw std::runtime_error(std::string(path) + " is damaged");
+  if (!set || !roaring_bitmap_internal_validate(set.get(), &reason))
+    throw std::runtime_error(std::string(path) + " is damaged");
   return set;
 }
 
@@ -44,13 +45,16 @@ Set combine(std::string_view method, std::span<char*> paths) {
   return result;
 }
 
-/// Values below `limit`, about `gap` apart. A tenth of them are in every set, so that no intersection is empty.
+/// Values below `limit`, about `gap` apart. A tenth of them are in every set, so that no intersection is
+/// empty.
 Set make(std::uint64_t limit, std::uint64_t gap, std::uint64_t seed) {
   Set set = own(roaring_bitmap_create());
   for (const auto& [stream, mean] : {std::pair(seed + 1, gap), std::pair(std::uint64_t{0}, 10 * gap)}) {
     roaring_bulk_context_t context{};
     std::uint64_t state = stream << 40;
-    const auto step = [&state, most = (2 * mean) - 1] { return 1 + bitsieve::kernels::reduced(bitsieve::kernels::mixed(++state), most); };
+    const auto step = [&state, most = (2 * mean) - 1] {
+      return 1 + bitsieve::kernels::reduced(bitsieve::kernels::mixed(++state), most);
+    };
     for (std::uint64_t value = step(); value < limit; value += step())
       roaring_bitmap_add_bulk(set.get(), &context, static_cast<std::uint32_t>(value));
   }
@@ -62,8 +66,11 @@ Set make(std::uint64_t limit, std::uint64_t gap, std::uint64_t seed) {
 int main(int argc, char** argv) try {
   const std::span<char*> arguments(argv, static_cast<std::size_t>(argc));
   const bool makes = argc == 5 && std::string_view(argv[1]) == "make";
-  if (argc < 3) throw std::runtime_error("usage: bitsieve-croaring and|or|lazy|lazy-bitsets FILE... | make LIMIT GAP SEED");
-  const Set result = makes ? make(std::stoull(argv[2]), std::stoull(argv[3]), std::stoull(argv[4])) : combine(argv[1], arguments.subspan(2));
+  if (argc < 3)
+    throw std::runtime_error(
+        "usage: bitsieve-croaring and|or|lazy|lazy-bitsets FILE... | make LIMIT GAP SEED");
+  const Set result = makes ? make(std::stoull(argv[2]), std::stoull(argv[3]), std::stoull(argv[4]))
+                           : combine(argv[1], arguments.subspan(2));
   roaring_bitmap_run_optimize(result.get());
   std::vector<char> bytes(roaring_bitmap_portable_size_in_bytes(result.get()));
   roaring_bitmap_portable_serialize(result.get(), bytes.data());

@@ -46,14 +46,9 @@ inline constexpr std::string_view csv_header = "id,name,email,place,amount,note"
 /// `noise` chooses the cells other than the address. About half of the rows have a quoted one.
 inline std::string csv_row_of(std::uint64_t number, std::uint64_t noise) {
   constexpr std::array places{"Harbour", "Old Town", "\"North Side, Block 4\"", "Riverside"};
-  constexpr std::array notes{"",
-                             "",
-                             "renewed",
-                             "first order",
-                             "paid by card",
-                             "\"late, twice\"",
-                             "\"asked for \"\"gift wrap\"\"\"",
-                             "moved"};
+  constexpr std::array notes{
+      "",     "", "renewed", "first order", "paid by card", "\"late, twice\"", R"("asked for ""gift wrap""")",
+      "moved"};
   return fmt::format("{},Name {:x},{},{},{}.{:02},{}", noise >> 37, noise & 0xFFFFFF, email_of(number),
                      places[(noise >> 24) % 4], (noise >> 26) % 1000, noise % 100, notes[(noise >> 34) % 8]);
 }

@@ -38,8 +38,8 @@ struct WordKernels {
   void (*merge_counters)(uint64_t* low, uint64_t* high, const uint64_t* other_low, const uint64_t* other_high,
                          size_t n);
   /// Adds each of the 64 n bits to a counter of its own.
-void (*count_bits)(const uint64_t* words, size_t n, uint64_t* counters);
-/// Marks the positions whose two-plane value is from `least` to `most`. `out` may be a plane.
+  void (*count_bits)(const uint64_t* words, size_t n, uint64_t* counters);
+  /// Marks the positions whose two-plane value is from `least` to `most`. `out` may be a plane.
   void (*select_counters)(const uint64_t* low, const uint64_t* high, size_t n, uint64_t least, uint64_t most,
                           uint64_t* out);
 };

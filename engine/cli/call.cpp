@@ -182,7 +182,7 @@ std::vector<Input> Call::inputs() const {
     input.fields = side.fields.empty() ? plain.fields : side.fields;
     input.delimiter = side.delimiter;
   }
-// A plain delimiter passes over lists, unless there is no table, which the job then refuses.
+  // A plain delimiter passes over lists, unless there is no table, which the job then refuses.
   const auto has_cells = [](const Input& input) { return input.csv || !input.fields.empty(); };
   const bool any_has_cells = std::ranges::any_of(all, has_cells);
   for (Input& input : all) {

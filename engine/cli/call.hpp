@@ -34,8 +34,8 @@ struct Call {
   InputSettings left;
   InputSettings right;
   std::optional<SetFormat> from;
-std::optional<SetFormat> to;
-std::optional<std::string> output_name;
+  std::optional<SetFormat> to;
+  std::optional<std::string> output_name;
   std::optional<std::string> plot;
   std::optional<std::string> stats;
   std::optional<std::string> isa;
@@ -46,7 +46,7 @@ std::optional<std::string> output_name;
   bool quiet = false;
   bool help = false;
   /// What --version or --generate prints.
-std::string (*about)() = nullptr;
+  std::string (*about)() = nullptr;
 
   [[nodiscard]] std::vector<Input> inputs() const;
   [[nodiscard]] Output output() const;

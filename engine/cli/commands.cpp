@@ -7,10 +7,15 @@
 namespace bitsieve::cli {
 
 std::array<CommandGroup, 3> command_groups() {
-  return {{{"KEY COMMANDS", "Each key is printed once: text in the order of first appearance, numbers ascending.\n", key_commands()},
-           {"ROW COMMANDS", "Rows keep their order, their bytes and the first input's header.\n", row_commands()},
-           {"BLOOM FILTERS", "A filter never misses a key that was added, and takes others for present at a rate\n"
-            "of your choice. Keys are lines of text, unless it is built with -t.\n", filter_commands()}}};
+  return {
+      {{"KEY COMMANDS",
+        "Each key is printed once: text in the order of first appearance, numbers ascending.\n",
+        key_commands()},
+       {"ROW COMMANDS", "Rows keep their order, their bytes and the first input's header.\n", row_commands()},
+       {"BLOOM FILTERS",
+        "A filter never misses a key that was added, and takes others for present at a rate\n"
+        "of your choice. Keys are lines of text, unless it is built with -t.\n",
+        filter_commands()}}};
 }
 
 std::vector<const CommandSpec*> all_commands() {
@@ -24,10 +29,10 @@ std::vector<const CommandSpec*> all_commands() {
 const CommandSpec& find_command(std::string_view name) {
   std::vector<std::string> names{"bloom"};
   for (const CommandSpec* command : all_commands()) {
-if (command->name == name) return *command;
-names.emplace_back(command->name);
-}
-if (name.starts_with("bloom ")) names.erase(names.begin());
+    if (command->name == name) return *command;
+    names.emplace_back(command->name);
+  }
+  if (name.starts_with("bloom ")) names.erase(names.begin());
   throw BadArgument(fmt::format("unknown command '{}'{}", printable(name), suggest(name, names)));
 }
 

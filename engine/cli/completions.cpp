@@ -15,20 +15,28 @@ constexpr std::string_view usual_times = "once twice 2+";
 /// The words that an option's value may be, by what help calls it.
 std::string_view choices_of(const OptionSpec& option) {
   static const std::map<std::string_view, std::string_view> choices{
-      {"FORMAT", "text roaring roaring64 u32 u64"}, {"ISA", "scalar avx2 avx512 neon"}, {"KIND", "blocked classic counting parquet"},
-      {"TYPE", "text int ipv4"}, {"WHAT", "man bash zsh fish"}};
+      {"FORMAT", "text roaring roaring64 u32 u64"},
+      {"ISA", "scalar avx2 avx512 neon"},
+      {"KIND", "blocked classic counting parquet"},
+      {"TYPE", "text int ipv4"},
+      {"WHAT", "man bash zsh fish"}};
   const auto found = choices.find(option.value);
   return found == choices.end() ? "" : found->second;
 }
 
-bool takes_path(const OptionSpec& option) { return option.value == "FILE" || option.value == "G" || option.value == "DIR"; }
+bool takes_path(const OptionSpec& option) {
+  return option.value == "FILE" || option.value == "G" || option.value == "DIR";
+}
 bool is_filter_command(const CommandSpec& command) { return command.name.starts_with(filter_prefix); }
-std::string_view last_word(const CommandSpec& command) { return command.name.substr(is_filter_command(command) ? filter_prefix.size() : 0); }
+std::string_view last_word(const CommandSpec& command) {
+  return command.name.substr(is_filter_command(command) ? filter_prefix.size() : 0);
+}
 
 std::string command_words(bool of_filters) {
   std::string words = of_filters ? "" : "bloom";
   for (const CommandSpec* command : all_commands()) {
-    if (is_filter_command(*command) == of_filters) words += fmt::format("{}{}", words.empty() ? "" : " ", last_word(*command));
+    if (is_filter_command(*command) == of_filters)
+      words += fmt::format("{}{}", words.empty() ? "" : " ", last_word(*command));
   }
   return words;
 }
@@ -36,7 +44,8 @@ std::string command_words(bool of_filters) {
 /// With a backslash before each of `special`.
 std::string escaped(std::string_view text, std::string_view special) {
   std::string result;
-  for (const char byte : text) result += special.find(byte) == std::string_view::npos ? std::string(1, byte) : std::string{'\\', byte};
+  for (const char byte : text)
+    result += special.find(byte) == std::string_view::npos ? std::string(1, byte) : std::string{'\\', byte};
   return result;
 }
 
@@ -51,10 +60,12 @@ std::string zsh_option(const OptionSpec& option) {
   if (option.takes_value()) value = fmt::format(":{}:{}", option.value, takes_path(option) ? "_files" : " ");
   if (!choices_of(option).empty()) value = fmt::format(":{}:({})", option.value, choices_of(option));
   const auto spec = [&](std::string_view name, std::string_view joint) {
-    return ' ' + in_single_quotes(fmt::format("{}{}{}[{}]{}", option.repeats ? "*" : "", name, option.takes_value() ? joint : "",
+    return ' ' + in_single_quotes(fmt::format("{}{}{}[{}]{}", option.repeats ? "*" : "", name,
+                                              option.takes_value() ? joint : "",
                                               escaped(option.help, "[]:\\$"), value));
   };
-  return spec(fmt::format("--{}", option.name), "=") + (option.letter != 0 ? spec(std::string{'-', option.letter}, "+") : "");
+  return spec(fmt::format("--{}", option.name), "=") +
+         (option.letter != 0 ? spec(std::string{'-', option.letter}, "+") : "");
 }
 
 }  // namespace
@@ -63,7 +74,8 @@ std::string bash_completion() {
   std::string values;
   for (const OptionSpec& option : option_specs()) {
     if (!option.takes_value()) continue;
-    values += fmt::format("    --{}{}) {};;\n", option.name, option.letter != 0 ? fmt::format("|-{}", option.letter) : "",
+    values += fmt::format("    --{}{}) {};;\n", option.name,
+                          option.letter != 0 ? fmt::format("|-{}", option.letter) : "",
                           takes_path(option) ? "return " : fmt::format("words='{}' ", choices_of(option)));
   }
   std::string options;
@@ -96,7 +108,8 @@ std::string bash_completion() {
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
 }}
 complete -o default -F _bitsieve bitsieve
-)sh", names, values, usual_times, options, command_words(true), command_words(false));
+)sh",
+                     names, values, usual_times, options, command_words(true), command_words(false));
 }
 
 std::string zsh_completion() {
@@ -104,7 +117,8 @@ std::string zsh_completion() {
   std::string filter_commands;
   std::string cases;
   for (const CommandSpec* command : all_commands()) {
-    (is_filter_command(*command) ? filter_commands : plain_commands) += ' ' + in_single_quotes(fmt::format("{}:{}", last_word(*command), command->summary));
+    (is_filter_command(*command) ? filter_commands : plain_commands) +=
+        ' ' + in_single_quotes(fmt::format("{}:{}", last_word(*command), command->summary));
     cases += fmt::format("  ('{}') _arguments -s -S", command->name);
     for (const OptionSpec& option : option_specs()) {
       if ((option.scope & command->scope) != 0) cases += zsh_option(option);
@@ -130,15 +144,18 @@ shift words
 ((CURRENT--))
 case $command in
 {}esac
-)sh", plain_commands, filter_commands, cases);
+)sh",
+                     plain_commands, filter_commands, cases);
 }
 
 std::string fish_completion() {
   const auto quoted = [](std::string_view text) { return fmt::format("'{}'", escaped(text, "'\\")); };
   std::string script = "complete -c bitsieve -f -n __fish_use_subcommand -a bloom -d 'Bloom filters'\n";
-  const std::string after_bloom = fmt::format("__fish_seen_subcommand_from bloom; and not __fish_seen_subcommand_from {}", command_words(true));
+  const std::string after_bloom = fmt::format(
+      "__fish_seen_subcommand_from bloom; and not __fish_seen_subcommand_from {}", command_words(true));
   for (const CommandSpec* command : all_commands()) {
-    script += fmt::format("complete -c bitsieve -f -n {} -a {} -d {}\n", is_filter_command(*command) ? quoted(after_bloom) : "__fish_use_subcommand",
+    script += fmt::format("complete -c bitsieve -f -n {} -a {} -d {}\n",
+                          is_filter_command(*command) ? quoted(after_bloom) : "__fish_use_subcommand",
                           last_word(*command), quoted(command->summary));
   }
   for (const OptionSpec& option : option_specs()) {
@@ -146,9 +163,11 @@ std::string fish_completion() {
     for (const CommandSpec* command : all_commands()) {
       if ((option.scope & command->scope) != 0) takers += fmt::format(" {}", last_word(*command));
     }
-    script += fmt::format("complete -c bitsieve -n '__fish_seen_subcommand_from{}' -l {} -d {}", takers, option.name, quoted(option.help));
+    script += fmt::format("complete -c bitsieve -n '__fish_seen_subcommand_from{}' -l {} -d {}", takers,
+                          option.name, quoted(option.help));
     if (option.letter != 0) script += fmt::format(" -s {}", option.letter);
-    if (option.takes_value()) script += takes_path(option) ? " -r" : fmt::format(" -x -a '{}'", choices_of(option));
+    if (option.takes_value())
+      script += takes_path(option) ? " -r" : fmt::format(" -x -a '{}'", choices_of(option));
     script += '\n';
   }
   return script;

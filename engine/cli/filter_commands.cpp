@@ -36,8 +36,10 @@ Output output_beside_filter(const Call& call) {
 
 Stats check(const Call& call) {
   const Input filter = input_named(call.filter);
-  if (!call.recipe.kind) return check_filter(filter, call.inputs(), output_beside_filter(call), call.verdict, call.options);
-  if (call.recipe.kind != FilterKind::parquet) throw BadArgument("the filter records its kind; only --kind parquet is for check");
+  if (!call.recipe.kind)
+    return check_filter(filter, call.inputs(), output_beside_filter(call), call.verdict, call.options);
+  if (call.recipe.kind != FilterKind::parquet)
+    throw BadArgument("the filter records its kind; only --kind parquet is for check");
   return check_parquet_filter(filter, call.inputs(), output_beside_filter(call), call.verdict, call.options);
 }
 
@@ -87,8 +89,7 @@ constexpr std::array commands{
         .examples = "# The addresses that are surely new\n"
                     "bitsieve bloom check --absent emails.bloom signups.txt\n",
         .lead = Lead::filter,
-        .run =
-            check,
+        .run = check,
     },
     CommandSpec{
         .name = "bloom add",

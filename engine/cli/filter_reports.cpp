@@ -34,7 +34,7 @@ double bits_a_key(const FilterShape& shape) {
 /// The chosen number of probes, and some that show what fewer and more would do.
 std::set<unsigned> probes_to_plot(const FilterShape& chosen) {
   const unsigned probes = chosen.probes;
-if (chosen.kind == FilterKind::parquet) return {probes};
+  if (chosen.kind == FilterKind::parquet) return {probes};
   if (chosen.kind == FilterKind::blocked) return {std::max(probes - 1, 1U), probes, probes + 1, probes + 2};
   return {std::max(probes / 4, 1U), std::max(probes / 2, 1U), probes, 2 * probes, probes < 4 ? 8 : probes};
 }

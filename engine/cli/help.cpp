@@ -46,7 +46,7 @@ std::string list_options(unsigned commands) {
 }
 
 std::string command_help(const CommandSpec& command) {
-const auto [keys, rows, filters] = command_groups();
+  const auto [keys, rows, filters] = command_groups();
   return fmt::format("Usage: bitsieve {} [OPTIONS] {}\n\nIt {}.\n{}{}{}{}{}{}", command.name,
                      command.operands, command.summary, command.details,
                      (command.scope & scope::keys) != 0 ? keys.about : "",
@@ -59,16 +59,18 @@ const auto [keys, rows, filters] = command_groups();
 
 std::string help_text(const Call& call) {
   if (call.command != nullptr) return command_help(*call.command);
-  const auto list_group = [](const CommandGroup& group) { return fmt::format("{}\n{}\n{}", group.title, list_commands(group.commands), group.about); };
+  const auto list_group = [](const CommandGroup& group) {
+    return fmt::format("{}\n{}\n{}", group.title, list_commands(group.commands), group.about);
+  };
   const auto [keys, rows, filters] = command_groups();
-constexpr std::string_view more = "\nAdd --help to a command for all of its options, and examples.\n";
+  constexpr std::string_view more = "\nAdd --help to a command for all of its options, and examples.\n";
   if (call.bloom) return fmt::format("{}{}{}", list_group(filters), list_examples(filter_examples), more);
   return fmt::format(
       "Questions about huge sets of keys, answered fast and within a memory cap.\n\n"
       "Usage: bitsieve COMMAND [OPTIONS] [FILE...]\n\n{}\n{}\n{}\n{}{}{}{}"
       "Exit status: 0 for success, 1 for a job that failed, 2 for a wrong call.\n",
       about_inputs, list_group(keys), list_group(rows), list_group(filters),
-list_examples(std::string(overall_examples) + std::string(filter_examples)),
+      list_examples(std::string(overall_examples) + std::string(filter_examples)),
       list_options(scope::plain_sets), more);
 }
 

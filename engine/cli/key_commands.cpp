@@ -33,8 +33,8 @@ constexpr std::array commands{
         .examples = "# Sort a file and remove its repeats, in place\n"
                     "bitsieve union -t int ids.txt -o ids.txt\n"
                     "# Keep a set of IDs, in Roaring's format\n"
-"bitsieve union monday.txt tuesday.txt -o ids.roaring\n"
-"# The number of distinct values in a column\n"
+                    "bitsieve union monday.txt tuesday.txt -o ids.roaring\n"
+                    "# The number of distinct values in a column\n"
                     "bitsieve union -c customers.csv -f email\n",
         .run = run<unite>,
     },

@@ -26,26 +26,31 @@ std::string plain(std::string_view text) {
 }
 
 std::string describe(const CommandSpec& command) {
-  return fmt::format(".TP\n\\fB{}\\fR {}\nIt {}.\n{}.IP\n.EX\n{}.EE\n", command.name, plain(command.operands), plain(command.summary),
-                     plain(command.details), plain(command.examples));
+  return fmt::format(".TP\n\\fB{}\\fR {}\nIt {}.\n{}.IP\n.EX\n{}.EE\n", command.name, plain(command.operands),
+                     plain(command.summary), plain(command.details), plain(command.examples));
 }
 
 std::string describe(const OptionSpec& option) {
   std::string takers;
   for (const CommandSpec* command : all_commands()) {
-    if ((option.scope & command->scope) != 0) takers += fmt::format("{}{}", takers.empty() ? "" : ", ", command->name);
+    if ((option.scope & command->scope) != 0)
+      takers += fmt::format("{}{}", takers.empty() ? "" : ", ", command->name);
   }
   const bool is_general = (option.scope & scope::readers) == scope::readers;
-  return fmt::format(".TP\n{}\\fB\\-\\-{}\\fR \\fI{}\\fR\n{}{}\n", option.letter != 0 ? fmt::format("\\fB\\-{}\\fR, ", option.letter) : "",
-                     plain(option.name), option.value, plain(option.help), is_general ? "" : fmt::format(" ({})", takers));
+  return fmt::format(".TP\n{}\\fB\\-\\-{}\\fR \\fI{}\\fR\n{}{}\n",
+                     option.letter != 0 ? fmt::format("\\fB\\-{}\\fR, ", option.letter) : "",
+                     plain(option.name), option.value, plain(option.help),
+                     is_general ? "" : fmt::format(" ({})", takers));
 }
 
 }  // namespace
 
 std::string man_page() {
   std::string page = fmt::format(
-      ".TH BITSIEVE 1 \"\" \"bitsieve {}\" \"User Commands\"\n.SH NAME\nbitsieve \\- exact answers about huge sets of keys, and Bloom filters\n"
-      ".SH SYNOPSIS\n\\fBbitsieve\\fR \\fICOMMAND\\fR [\\fIOPTIONS\\fR] [\\fIFILE\\fR...]\n.SH DESCRIPTION\n{}",
+      ".TH BITSIEVE 1 \"\" \"bitsieve {}\" \"User Commands\"\n.SH NAME\nbitsieve \\- exact answers about "
+      "huge sets of keys, and Bloom filters\n"
+      ".SH SYNOPSIS\n\\fBbitsieve\\fR \\fICOMMAND\\fR [\\fIOPTIONS\\fR] [\\fIFILE\\fR...]\n.SH "
+      "DESCRIPTION\n{}",
       version(), plain(about_inputs));
   for (const CommandGroup& group : command_groups()) {
     page += fmt::format(".SH {}\n{}", group.title, plain(group.about));
@@ -58,8 +63,10 @@ std::string man_page() {
     page += describe(option);
   }
   return page +
-         ".SH EXIT STATUS\n0 for success, an empty result included; 1 for a job that failed; 2 for a wrong call.\n"
-         ".SH ENVIRONMENT\n.TP\n.B BITSIEVE_ISA\nthe default for \\fB\\-\\-isa\\fR\n.TP\n.B TMPDIR\nthe default for \\fB\\-\\-temp\\-dir\\fR\n"
+         ".SH EXIT STATUS\n0 for success, an empty result included; 1 for a job that failed; 2 for a wrong "
+         "call.\n"
+         ".SH ENVIRONMENT\n.TP\n.B BITSIEVE_ISA\nthe default for \\fB\\-\\-isa\\fR\n.TP\n.B TMPDIR\nthe "
+         "default for \\fB\\-\\-temp\\-dir\\fR\n"
          ".SH SEE ALSO\nThe full manual is installed in \\fIshare/doc/bitsieve\\fR.\n";
 }
 

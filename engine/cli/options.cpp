@@ -33,7 +33,8 @@ void set_encoding(Call& call, Value value) {
 
 void set_generated(Call& call, Value value) {
   using Maker = std::pair<std::string_view, std::string (*)()>;
-  for (const auto& [name, make] : {Maker{"man", man_page}, Maker{"bash", bash_completion}, Maker{"zsh", zsh_completion}, Maker{"fish", fish_completion}}) {
+  for (const auto& [name, make] : {Maker{"man", man_page}, Maker{"bash", bash_completion},
+                                   Maker{"zsh", zsh_completion}, Maker{"fish", fish_completion}}) {
     if (name == value) call.about = make;
   }
   if (call.about == nullptr) throw BadArgument("--generate must be man, bash, zsh or fish");
@@ -65,9 +66,10 @@ constexpr std::array options{
     OptionSpec{"Tables", scope::readers, 0, "no-quotes", "", "quotes are plain text",
                [](Call& call, Value) { call.options.quotes = false; }},
 
-    OptionSpec{"Input", scope::readers, 0, "from", "FORMAT", "text, roaring, roaring64, u32 or u64 (default: by name)",
- [](Call& call, Value value) { call.from = parse_set_format("--from", value); }},
-OptionSpec{"Input", scope::readers, 0, "encoding", "NAME", "such as cp1252; UTF-16 with a BOM needs none",
+    OptionSpec{"Input", scope::readers, 0, "from", "FORMAT",
+               "text, roaring, roaring64, u32 or u64 (default: by name)",
+               [](Call& call, Value value) { call.from = parse_set_format("--from", value); }},
+    OptionSpec{"Input", scope::readers, 0, "encoding", "NAME", "such as cp1252; UTF-16 with a BOM needs none",
                set_encoding<&Call::every>},
     OptionSpec{"Input", scope::readers, 0, "left-encoding", "NAME", for_left, set_encoding<&Call::left>},
     OptionSpec{"Input", scope::readers, 0, "right-encoding", "NAME", for_right, set_encoding<&Call::right>},
@@ -91,7 +93,8 @@ OptionSpec{"Input", scope::readers, 0, "encoding", "NAME", "such as cp1252; UTF-
         "Filter", scope::build | scope::plan, 'n', "capacity", "N",
         "the number of distinct keys to make room for",
         [](Call& call, Value value) { call.recipe.size.capacity = parse_amount("--capacity", value); }},
-    OptionSpec{"Filter", scope::build | scope::plan | scope::check, 0, "kind", "KIND", "blocked (the default), classic, counting or parquet",
+    OptionSpec{"Filter", scope::build | scope::plan | scope::check, 0, "kind", "KIND",
+               "blocked (the default), classic, counting or parquet",
                [](Call& call, Value value) { call.recipe.kind = parse_filter_kind(value); }},
     OptionSpec{"Filter", scope::build | scope::plan, 0, "bits", "M", "fix the size",
                [](Call& call, Value value) { call.recipe.size.bits = parse_amount("--bits", value); }},
@@ -111,8 +114,8 @@ OptionSpec{"Input", scope::readers, 0, "encoding", "NAME", "such as cp1252; UTF-
                "write to FILE, whole or not at all; it may be an input",
                [](Call& call, Value value) { call.output_name = value; }},
     OptionSpec{"Output", scope::listers, 0, "to", "FORMAT", "the same as --from, for the output",
- [](Call& call, Value value) { call.to = parse_set_format("--to", value); }},
-OptionSpec{"Output", scope::listers, 'c', "count", "", "print only the number of results",
+               [](Call& call, Value value) { call.to = parse_set_format("--to", value); }},
+    OptionSpec{"Output", scope::listers, 'c', "count", "", "print only the number of results",
                [](Call& call, Value) { call.options.count_only = true; }},
     OptionSpec{"Output", scope::occurs | scope::count, 0, "per-file", "",
                "count the inputs that hold a key, not its rows",
@@ -143,7 +146,8 @@ OptionSpec{"Output", scope::listers, 'c', "count", "", "print only the number of
                [](Call& call, Value) { call.help = true; }},
     OptionSpec{"About", scope::all, 'V', "version", "", "show the version and the instruction set",
                [](Call& call, Value) { call.about = version_text; }},
-OptionSpec{"About", scope::all, 0, "generate", "WHAT", "print the man page or completions: man, bash, zsh, fish", set_generated},
+    OptionSpec{"About", scope::all, 0, "generate", "WHAT",
+               "print the man page or completions: man, bash, zsh, fish", set_generated},
 };
 
 }  // namespace

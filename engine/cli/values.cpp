@@ -66,10 +66,12 @@ double parse_rate(std::string_view text) {
 }
 
 FilterKind parse_filter_kind(std::string_view text) {
-  for (const FilterKind kind : {FilterKind::blocked, FilterKind::classic, FilterKind::counting, FilterKind::parquet}) {
+  for (const FilterKind kind :
+       {FilterKind::blocked, FilterKind::classic, FilterKind::counting, FilterKind::parquet}) {
     if (text == name_of(kind)) return kind;
   }
-  throw BadArgument(fmt::format("--kind must be blocked, classic, counting or parquet, not '{}'", printable(text)));
+  throw BadArgument(
+      fmt::format("--kind must be blocked, classic, counting or parquet, not '{}'", printable(text)));
 }
 
 std::uint64_t parse_size(std::string_view text) {
@@ -109,10 +111,12 @@ Times parse_times(std::string_view text) {
 }
 
 SetFormat parse_set_format(std::string_view option, std::string_view text) {
-  for (const SetFormat format : {SetFormat::text, SetFormat::roaring, SetFormat::roaring64, SetFormat::u32, SetFormat::u64}) {
+  for (const SetFormat format :
+       {SetFormat::text, SetFormat::roaring, SetFormat::roaring64, SetFormat::u32, SetFormat::u64}) {
     if (text == name_of(format)) return format;
   }
-  throw BadArgument(fmt::format("{} must be text, roaring, roaring64, u32 or u64, not '{}'", option, printable(text)));
+  throw BadArgument(
+      fmt::format("{} must be text, roaring, roaring64, u32 or u64, not '{}'", option, printable(text)));
 }
 
 KeyType parse_key_type(std::string_view text) {

@@ -26,7 +26,8 @@ class BitmapFiller final : public ValueSink {
 void write_roaring(const Bitmap& bitmap, bool wide, Bytes& out, const std::function<void()>& write_if_due) {
   constexpr std::size_t bucket_words = std::size_t{1} << 26;
   std::vector<std::span<const std::uint64_t>> buckets;
-  for (std::uint64_t one = bitmap.find_first(); one != Bitmap::npos; one = bitmap.find_next(one | UINT32_MAX)) {
+  for (std::uint64_t one = bitmap.find_first(); one != Bitmap::npos;
+       one = bitmap.find_next(one | UINT32_MAX)) {
     const std::span<const std::uint64_t> rest = bitmap.words().subspan(one / 64);
     buckets.push_back(rest.first(std::min(rest.size(), bucket_words - (one / 64 % bucket_words))));
   }
@@ -69,7 +70,8 @@ Bitmap Bitmap::load(const Input& input, std::uint64_t size) {
 
 void Bitmap::save(const Output& output) const {
   const SetFormat format = stored(output.format);
-  if (const std::uint64_t wide = find_next(UINT32_MAX); wide != npos) require_storable(wide, false, format, output.name);
+  if (const std::uint64_t wide = find_next(UINT32_MAX); wide != npos)
+    require_storable(wide, false, format, output.name);
   Writer writer(output);
   Bytes out;
   const auto write_if_due = [&] {

@@ -50,7 +50,7 @@ class CellSplitter {
   /// Calls visit(column, cell) for each cell of the row at `at`. Once that returns false, the rest may be
   /// left out.
   template <class Visit>
-  SplitRow split(std::uint32_t at, Visit visit) const {
+  [[nodiscard]] SplitRow split(std::uint32_t at, Visit visit) const {
     SplitRow row{.begin = at};
     at = past_bom(at);
     for (;; ++at) {

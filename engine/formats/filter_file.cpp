@@ -58,7 +58,8 @@ void FilterReader::open(const Input& input) try {
   throw DamagedFile(fmt::format("{}: {}", printable(name_), fault.what()));
 }
 
-FilterReader::FilterReader(const Input& input, KeyType type, TextMatching matching, std::function<void()> waiting)
+FilterReader::FilterReader(const Input& input, KeyType type, TextMatching matching,
+                           std::function<void()> waiting)
     : name_(input.name), waiting_(std::move(waiting)), type_(type), matching_(matching) {
   open(input);
   if (source_->opens_with(filter_magic, waiting_))
@@ -69,19 +70,23 @@ FilterReader::FilterReader(const Input& input, KeyType type, TextMatching matchi
     return static_cast<std::uint8_t>(byte);
   };
   try {
-    shape_ = {.kind = FilterKind::parquet, .bits = 8 * read_parquet_header(next_byte), .probes = 1, .rate = 1};
+    shape_ = {
+        .kind = FilterKind::parquet, .bits = 8 * read_parquet_header(next_byte), .probes = 1, .rate = 1};
   } catch (const StreamFault& fault) {
     refuse(fault.what());
   }
 }
 
-FilterReader::FilterReader(const Input& input, std::function<void()> waiting) : name_(input.name), waiting_(std::move(waiting)) {
+FilterReader::FilterReader(const Input& input, std::function<void()> waiting)
+    : name_(input.name), waiting_(std::move(waiting)) {
   open(input);
   Header header{};
   const std::size_t size = read_bytes(bytes_of(std::span(&header, 1)));
   if (std::string_view(header.magic.data(), header.magic.size()) != filter_magic) {
     throw DamagedFile(fmt::format("{} is not a filter file; {}", printable(name_),
-                                  header.magic[0] == parquet_header_opening ? "if it is Parquet's, only `bloom check --kind parquet` reads it" : "`bitsieve bloom build` makes one from keys"));
+                                  header.magic[0] == parquet_header_opening
+                                      ? "if it is Parquet's, only `bloom check --kind parquet` reads it"
+                                      : "`bitsieve bloom build` makes one from keys"));
   }
   if (size < sizeof header) refuse("it is cut short");
   if (header.checksum != header.right_checksum()) refuse("its header fails its checksum");
@@ -179,7 +184,9 @@ void write_filter(const Filter& filter, Writer& writer) {
       .checksum = 0};
   filter_magic.copy(header.magic.data(), header.magic.size());
   header.checksum = header.right_checksum();
-  writer.write(shape.kind == FilterKind::parquet ? parquet_header(bytes.size()) : std::string(reinterpret_cast<const char*>(&header), sizeof header));
+  writer.write(shape.kind == FilterKind::parquet
+                   ? parquet_header(bytes.size())
+                   : std::string(reinterpret_cast<const char*>(&header), sizeof header));
   // In steps, so that the disk starts on the first while the rest are copied.
   constexpr std::size_t step = std::size_t{4} << 20;
   for (std::size_t from = 0; from < bytes.size(); from += step)
@@ -188,7 +195,9 @@ void write_filter(const Filter& filter, Writer& writer) {
 
 Filter Filter::load(const Input& input) { return FilterReader(input).read(); }
 
-Filter Filter::load_parquet(const Input& input, KeyType type, TextMatching matching) { return FilterReader(input, type, matching).read(); }
+Filter Filter::load_parquet(const Input& input, KeyType type, TextMatching matching) {
+  return FilterReader(input, type, matching).read();
+}
 
 void Filter::save(const Output& output) const {
   FilterInternals::require_room(*this);

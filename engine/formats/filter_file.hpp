@@ -20,7 +20,8 @@ class FilterReader {
   explicit FilterReader(const Input& input, std::function<void()> waiting = [] {});
 
   /// For a bare Parquet filter, which records neither.
-  FilterReader(const Input& input, KeyType type, TextMatching matching, std::function<void()> waiting = [] {});
+  FilterReader(
+      const Input& input, KeyType type, TextMatching matching, std::function<void()> waiting = [] {});
 
   [[nodiscard]] KeyType key_type() const { return type_; }
   [[nodiscard]] TextMatching matching() const { return matching_; }
@@ -36,7 +37,7 @@ class FilterReader {
   template <class Place, class Take>
   void read_words(Place place, Take take);
   void open(const Input& input);
-std::size_t read_bytes(std::span<char> out);
+  std::size_t read_bytes(std::span<char> out);
   [[noreturn]] void refuse(std::string_view cause) const;
 
   std::string name_;

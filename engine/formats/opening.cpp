@@ -7,7 +7,8 @@
 namespace bitsieve {
 
 bool is_table(const Input& input, const Options& options) {
-  return !input.fields.empty() || (input.csv && input.format == SetFormat::text && !options.raw && !options.record_end);
+  return !input.fields.empty() ||
+         (input.csv && input.format == SetFormat::text && !options.raw && !options.record_end);
 }
 
 std::size_t filler_bytes(const WholeRows& rows, RecordCutter& cutter, const LineDialect& lines) {
@@ -54,7 +55,7 @@ std::string header_identity(const Opening& opening, const LineDialect& lines) {
   splitter.start({.text = line, .lone_cr = LoneCr::is_text}, dialect);
   std::string identity;
   Bytes spare;
-  splitter.split(0, [&](std::size_t column, const Cell& cell) {
+  std::ignore = splitter.split(0, [&](std::size_t column, const Cell& cell) {
     if (column > 0) identity += {'\0', dialect.delimiter.value_or('\0')};
     identity += plain_name(splitter.value_of(cell, spare));
     return true;

@@ -54,9 +54,10 @@ std::string parquet_header(std::uint64_t bitset_bytes) {
 std::uint64_t read_parquet_header(const NextByte& next_byte) {
   std::uint64_t bytes = 0;
   unsigned seen = 0;
-  for (FieldHead field = read_field(next_byte, 0); field.type != 0 || field.number != 0; field = read_field(next_byte, field.number)) {
-    require(field.number >= 1 && field.number <= 4 && field.type == (field.number == 1 ? i32_type : struct_type) &&
-                (seen >> field.number) % 2 == 0,
+  for (FieldHead field = read_field(next_byte, 0); field.type != 0 || field.number != 0;
+       field = read_field(next_byte, field.number)) {
+    require(field.number >= 1 && field.number <= 4 &&
+                field.type == (field.number == 1 ? i32_type : struct_type) && (seen >> field.number) % 2 == 0,
             "it does not open as a Parquet Bloom filter does");
     seen |= 1U << field.number;
     if (field.number == 1) {

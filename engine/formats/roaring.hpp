@@ -33,7 +33,9 @@ struct Container {
   std::uint32_t bytes;
 };
 
-constexpr std::uint32_t bytes_without_runs(std::uint32_t values) { return values <= max_array_values ? 2 * values : bitset_bytes; }
+constexpr std::uint32_t bytes_without_runs(std::uint32_t values) {
+  return values <= max_array_values ? 2 * values : bitset_bytes;
+}
 constexpr std::uint32_t bytes_of_runs(std::uint32_t runs) { return 2 + (4 * runs); }
 
 /// Nothing in the format is aligned.

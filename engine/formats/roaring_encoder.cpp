@@ -24,7 +24,8 @@ void RoaringEncoder::add_words(std::uint64_t first, std::span<const std::uint64_
     const std::size_t offset = (first + (64 * from) - base_) / 64;
     const std::size_t count = std::min(words.size() - from, container_words - offset);
     if (!std::exchange(has_words_, true)) std::fill_n(words_.data(), container_words, 0);
-    kernels.combine(kernels::WordOp::either, words_.data() + offset, &words[from], count, words_.data() + offset);
+    kernels.combine(kernels::WordOp::either, words_.data() + offset, &words[from], count,
+                    words_.data() + offset);
     from += count;
   }
 }
@@ -63,14 +64,15 @@ void RoaringEncoder::emit(std::uint32_t values, bool has_runs, std::size_t bytes
 void RoaringEncoder::emit_halves() {
   const std::span<const std::uint16_t> halves = halves_.span();
   const auto values = static_cast<std::uint32_t>(halves.size());
-  std::uint16_t runs = 1;
-  for (std::size_t i = 1; i < halves.size(); ++i) runs += static_cast<std::uint16_t>(halves[i] - halves[i - 1]) != 1 ? 1 : 0;
+  std::uint32_t runs = 1;
+  for (std::size_t i = 1; i < halves.size(); ++i)
+    runs += static_cast<std::uint16_t>(halves[i] - halves[i - 1]) != 1 ? 1U : 0U;
   if (roaring::bytes_of_runs(runs) >= halves.size_bytes()) {
     emit(values, false, halves.size_bytes(), halves.data());
     return;
   }
   std::uint16_t* out = runs_.data();
-  *out++ = runs;
+  *out++ = static_cast<std::uint16_t>(runs);
   for (std::size_t begin = 0, end = 1; begin < halves.size(); begin = end++) {
     while (end < halves.size() && halves[end] == halves[end - 1] + 1) ++end;
     *out++ = halves[begin];
@@ -86,14 +88,16 @@ void RoaringEncoder::emit_words() {
   const auto values = static_cast<std::uint32_t>(kernels.count_ones(words, container_words));
   if (values <= roaring::max_array_values) {
     kernels.list_ones(words, container_words, positions);
-    std::transform(positions, positions + values, halves_.resize(values), [](std::uint32_t at) { return static_cast<std::uint16_t>(at); });
+    std::transform(positions, positions + values, halves_.resize(values),
+                   [](std::uint32_t at) { return static_cast<std::uint16_t>(at); });
     emit_halves();
     return;
   }
   // A bit where each run begins, and one just after it.
   std::uint64_t* const edges = edges_.data();
   edges[0] = words[0] ^ (words[0] << 1);
-  for (std::size_t i = 1; i < container_words; ++i) edges[i] = words[i] ^ ((words[i] << 1) | (words[i - 1] >> 63));
+  for (std::size_t i = 1; i < container_words; ++i)
+    edges[i] = words[i] ^ ((words[i] << 1) | (words[i - 1] >> 63));
   const auto runs = static_cast<std::uint32_t>((kernels.count_ones(edges, container_words) + 1) / 2);
   if (roaring::bytes_of_runs(runs) >= roaring::bitset_bytes) {
     emit(values, false, roaring::bitset_bytes, words);

@@ -44,7 +44,9 @@ class RoaringHeader {
   void add(const roaring::Container& container) { containers_.push_back(container); }
   [[nodiscard]] bool empty() const { return containers_.empty(); }
   /// The upper half of its values. Not if it is empty.
-  [[nodiscard]] std::uint32_t bucket() const { return static_cast<std::uint32_t>(containers_.front().base >> 32); }
+  [[nodiscard]] std::uint32_t bucket() const {
+    return static_cast<std::uint32_t>(containers_.front().base >> 32);
+  }
 
   /// Appends the header, after the bucket if `wide`, and starts anew. Returns the bytes of the payloads.
   std::uint64_t take(bool wide, Bytes& out);

@@ -1,13 +1,13 @@
 #include "engine/formats/row_hasher.hpp"
 
-
-
 namespace bitsieve {
 
-RowHasher::RowHasher(const Hashing& hashing, const LineDialect& dialect) : hashing_(hashing), parser_(hashing.type, dialect) {}
+RowHasher::RowHasher(const Hashing& hashing, const LineDialect& dialect)
+    : hashing_(hashing), parser_(hashing.type, dialect) {}
 
 HashedRows RowHasher::hash(const Rows& rows, RowReport& report) {
-  const std::size_t count = hashing_.type == KeyType::text ? hash_text(rows) : hash_numbers(rows.keys, report);
+  const std::size_t count =
+      hashing_.type == KeyType::text ? hash_text(rows) : hash_numbers(rows.keys, report);
   return {.hashes = {hashes_.data(), count}, .rows = kept_.data()};
 }
 
@@ -34,7 +34,9 @@ std::size_t RowHasher::hash_numbers(const Records& records, RowReport& report) {
     kept_.data()[count] = i;
     count += sign == Sign::no_key ? 0 : 1;
   }
-  hash_keys({.data = values, .count = count, .width = sizeof *values, .form = detail::KeyForm::unsigned_integer}, hashing_, 0, count, values);
+  hash_keys(
+      {.data = values, .count = count, .width = sizeof *values, .form = detail::KeyForm::unsigned_integer},
+      hashing_, 0, count, values);
   return count;
 }
 

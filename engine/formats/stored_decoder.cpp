@@ -20,14 +20,17 @@ void for_each_value(std::uint64_t first, std::span<const std::uint64_t> words,
   std::array<std::uint32_t, (64 * step) + kernels::slack> positions;
   std::array<std::uint64_t, 64 * step> values;
   for (std::size_t from = 0; from < words.size(); from += step) {
-    const std::size_t count = active_kernels().words.list_ones(&words[from], std::min(step, words.size() - from), positions.data());
+    const std::size_t count =
+        active_kernels().words.list_ones(&words[from], std::min(step, words.size() - from), positions.data());
     const std::uint64_t base = first + (64 * from);
-    std::transform(positions.data(), positions.data() + count, values.data(), [=](std::uint32_t at) { return base + at; });
+    std::transform(positions.data(), positions.data() + count, values.data(),
+                   [=](std::uint32_t at) { return base + at; });
     if (count > 0) visit({values.data(), count});
   }
 }
 
-void StoredDecoder::decode(const StoredPiece& piece, const Input& input, SetFormat format, std::uint64_t largest, ValueSink& sink) {
+void StoredDecoder::decode(const StoredPiece& piece, const Input& input, SetFormat format,
+                           std::uint64_t largest, ValueSink& sink) {
   name_ = input.name;
   largest_ = largest;
   sink_ = &sink;
@@ -84,13 +87,17 @@ void StoredDecoder::decode_runs(const roaring::Container& container, const char*
   for (std::uint32_t run = 0; run < runs; ++run) {
     const std::uint32_t begin = load<std::uint16_t>(payload, 1 + (2 * run));
     const std::uint32_t length = load<std::uint16_t>(payload, 2 + (2 * run)) + 1U;
-    if (begin < end || begin + length > roaring::container_values) throw StreamFault("the runs of a container overlap or pass its end");
+    if (begin < end || begin + length > roaring::container_values)
+      throw StreamFault("the runs of a container overlap or pass its end");
     end = begin + length;
     values += length;
     if (values > container.values) break;
     if (dense) {
-      split_bit_range(begin, end, [&](std::size_t word, std::uint64_t mask) { words_.data()[word] |= mask; },
- [&](std::size_t first, std::size_t words) { std::fill_n(words_.data() + first, words, UINT64_MAX); });
+      split_bit_range(
+          begin, end, [&](std::size_t word, std::uint64_t mask) { words_.data()[word] |= mask; },
+          [&](std::size_t first, std::size_t words) {
+            std::fill_n(words_.data() + first, words, UINT64_MAX);
+          });
     } else {
       std::iota(values_.data() + count_, values_.data() + count_ + length, container.base + begin);
       count_ += length;
@@ -118,7 +125,8 @@ void StoredDecoder::give_words(std::uint64_t base) {
 
 void StoredDecoder::check_limit(std::uint64_t value) const {
   if (value > largest_)
-    throw BadInput(fmt::format("{} holds the value {}, where none may be above {}", printable(name_), value, largest_));
+    throw BadInput(
+        fmt::format("{} holds the value {}, where none may be above {}", printable(name_), value, largest_));
 }
 
 }  // namespace bitsieve

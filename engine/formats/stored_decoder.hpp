@@ -30,7 +30,8 @@ class StoredDecoder {
   static constexpr std::size_t max_values = 2 * std::size_t{roaring::max_array_values};
 
   /// Throws StreamFault, and BadInput for a value above `largest`.
-  void decode(const StoredPiece& piece, const Input& input, SetFormat format, std::uint64_t largest, ValueSink& sink);
+  void decode(const StoredPiece& piece, const Input& input, SetFormat format, std::uint64_t largest,
+              ValueSink& sink);
 
  private:
   template <class Value>

@@ -8,12 +8,14 @@ namespace bitsieve {
 
 void require_storable(std::uint64_t value, bool negative, SetFormat format, std::string_view output_name) {
   if (negative) {
-    throw BadInput(fmt::format("{}: the result has the key {}, and no stored set holds a negative one; write it as text",
-                               printable(output_name), static_cast<std::int64_t>(value)));
+    throw BadInput(
+        fmt::format("{}: the result has the key {}, and no stored set holds a negative one; write it as text",
+                    printable(output_name), static_cast<std::int64_t>(value)));
   }
   if (value > UINT32_MAX && is_narrow(format)) {
-    throw BadInput(fmt::format("{}: the result has the key {}, and {} holds only those below 2^32; use {}", printable(output_name),
-                               value, name_of(format), is_roaring(format) ? "roaring64" : "u64"));
+    throw BadInput(fmt::format("{}: the result has the key {}, and {} holds only those below 2^32; use {}",
+                               printable(output_name), value, name_of(format),
+                               is_roaring(format) ? "roaring64" : "u64"));
   }
 }
 

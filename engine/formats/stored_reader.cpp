@@ -25,15 +25,19 @@ void naming_damage(const Input& input, SetFormat format, const std::function<voi
   try {
     body();
   } catch (const StreamFault& fault) {
-    throw DamagedFile(fmt::format("{} is no whole {} file: {}; if it has another format, name that with --from",
-                                  printable(input.name), name_of(format), fault.what()));
+    throw DamagedFile(
+        fmt::format("{} is no whole {} file: {}; if it has another format, name that with --from",
+                    printable(input.name), name_of(format), fault.what()));
   }
 }
 
-StoredReader::StoredReader(const Input& input, SetFormat format, std::size_t piece_bytes, const ReadWatch& watch)
+StoredReader::StoredReader(const Input& input, SetFormat format, std::size_t piece_bytes,
+                           const ReadWatch& watch)
     : bytes_(open_stored(input, watch), watch.waiting), format_(format), piece_bytes_(piece_bytes) {}
 
-void StoredReader::read_fully(std::span<char> out) { require(bytes_.read(out) == out.size(), "it is cut short"); }
+void StoredReader::read_fully(std::span<char> out) {
+  require(bytes_.read(out) == out.size(), "it is cut short");
+}
 
 void StoredReader::append_fully(std::size_t count, StoredPiece& piece) {
   require(bytes_.append(count, piece.stretch) == count, "it is cut short");
@@ -115,7 +119,8 @@ void StoredReader::add_containers(StoredPiece& piece, std::size_t& weight) {
     std::uint32_t bytes = roaring::bytes_without_runs(values);
     if (has_runs && offsets_ != nullptr && i + 1 < containers_) {
       bytes = load<std::uint32_t>(offsets_, i + 1) - load<std::uint32_t>(offsets_, i);
-      require(bytes >= roaring::bytes_of_runs(1) && bytes <= roaring::bytes_of_runs(values), "an offset in it is wrong");
+      require(bytes >= roaring::bytes_of_runs(1) && bytes <= roaring::bytes_of_runs(values),
+              "an offset in it is wrong");
     } else if (has_runs) {  // Only its own first bytes tell its size.
       if (unread > 0) break;
       const auto runs = read_number<std::uint16_t>();

@@ -9,7 +9,10 @@ namespace {
 class StoredText final : public ByteSource, private ValueSink {
  public:
   StoredText(const Input& input, KeyType type, char line_end, const ReadWatch& watch)
-      : input_(input), type_(type), reader_(input, input.format, piece_bytes, watch), printer_(type, Label::none, line_end) {}
+      : input_(input),
+        type_(type),
+        reader_(input, input.format, piece_bytes, watch),
+        printer_(type, Label::none, line_end) {}
 
   [[nodiscard]] std::uint64_t bytes_consumed() const override { return reader_.bytes_consumed(); }
 
@@ -44,7 +47,8 @@ class StoredText final : public ByteSource, private ValueSink {
     for_each_value(first, words, [this](std::span<const std::uint64_t> values) { add_values(values); });
   }
   void add_values(std::span<const std::uint64_t> values) override {
-    text_.grow_to(printer_.print({.keys = values}, text_.room((values.size() * NumberPrinter::max_line_bytes) + kernels::slack)));
+    text_.grow_to(printer_.print(
+        {.keys = values}, text_.room((values.size() * NumberPrinter::max_line_bytes) + kernels::slack)));
   }
 
   const Input& input_;
@@ -59,7 +63,8 @@ class StoredText final : public ByteSource, private ValueSink {
 
 }  // namespace
 
-std::unique_ptr<ByteSource> open_stored_as_text(const Input& input, KeyType type, char line_end, const ReadWatch& watch) {
+std::unique_ptr<ByteSource> open_stored_as_text(const Input& input, KeyType type, char line_end,
+                                                const ReadWatch& watch) {
   return std::make_unique<StoredText>(input, type, line_end, watch);
 }
 

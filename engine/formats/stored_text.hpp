@@ -9,6 +9,7 @@ namespace bitsieve {
 constexpr std::uint64_t largest_key(KeyType type) { return type == KeyType::ipv4 ? UINT32_MAX : UINT64_MAX; }
 
 /// A stored set as a line for each value, for the commands that work on rows. Throws DamagedFile.
-std::unique_ptr<ByteSource> open_stored_as_text(const Input& input, KeyType type, char line_end, const ReadWatch& watch);
+std::unique_ptr<ByteSource> open_stored_as_text(const Input& input, KeyType type, char line_end,
+                                                const ReadWatch& watch);
 
 }  // namespace bitsieve

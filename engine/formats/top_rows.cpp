@@ -78,13 +78,13 @@ std::string TopRows::list_cells(const TopRow& row) {
   constexpr std::size_t name_bytes = 40;
   std::string list;
   splitter_.set_spaced(row.spaced);
-  splitter_.split(row.begin, [&](std::size_t column, const Cell& cell) {
+  const SplitRow split = splitter_.split(row.begin, [&](std::size_t column, const Cell& cell) {
     if (column < most_listed)
       list += fmt::format("{}'{}'", column > 0 ? ", " : "",
                           printable(splitter_.value_of(cell, spare_), name_bytes));
     return true;
   });
-  return row.cells > most_listed ? fmt::format("{} and {} more", list, row.cells - most_listed) : list;
+  return split.cells > most_listed ? fmt::format("{} and {} more", list, split.cells - most_listed) : list;
 }
 
 }  // namespace bitsieve

@@ -112,7 +112,8 @@ std::unique_ptr<ByteSource> decompressed(std::unique_ptr<ByteSource> source, con
   return source;
 }
 
-std::unique_ptr<ByteSource> decompressed(std::unique_ptr<ByteSource> source, Compression compression, const ReadWatch& watch) {
+std::unique_ptr<ByteSource> decompressed(std::unique_ptr<ByteSource> source, Compression compression,
+                                         const ReadWatch& watch) {
   return std::make_unique<Decompressor>(std::move(source), compression, watch);
 }
 

@@ -26,7 +26,8 @@ std::string format_extension(const std::filesystem::path& path);
 /// The source itself if it is not compressed. Damage shows as a StreamFault, here or on reading.
 std::unique_ptr<ByteSource> decompressed(std::unique_ptr<ByteSource> source, const ReadWatch& watch);
 
-std::unique_ptr<ByteSource> decompressed(std::unique_ptr<ByteSource> source, Compression compression, const ReadWatch& watch);
+std::unique_ptr<ByteSource> decompressed(std::unique_ptr<ByteSource> source, Compression compression,
+                                         const ReadWatch& watch);
 
 /// Makes one stream, whose bytes do not depend on how its input was split between calls.
 class Compressor {

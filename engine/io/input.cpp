@@ -19,7 +19,10 @@ SetFormat format_of(const std::filesystem::path& path) {
 }
 
 Input Input::file(const std::filesystem::path& path) {
-  return {.source = Path{path.string()}, .name = path.string(), .csv = format_extension(path) == ".csv", .format = format_of(path)};
+  return {.source = Path{path.string()},
+          .name = path.string(),
+          .csv = format_extension(path) == ".csv",
+          .format = format_of(path)};
 }
 
 Input Input::keyed_by(Field field) const {

@@ -85,11 +85,11 @@ HashCollector::HashCollector(Workspace& workspace, const Hashing& hashing, const
 void HashCollector::take(std::size_t /*slot*/, const Rows& rows, RowReport& report) {
   const HashedRows hashed = hashers_.local().hash(rows, report);
   if (holder_ == nullptr) {
-add_natural(hashed.hashes);
-return;
-}
-KeyBatch& batch = batch_with_room(false, hashed.hashes.size());
-std::array<std::uint8_t, RecordCutter::max_records> held;
+    add_natural(hashed.hashes);
+    return;
+  }
+  KeyBatch& batch = batch_with_room(false, hashed.hashes.size());
+  std::array<std::uint8_t, RecordCutter::max_records> held;
   FilterInternals::test(*holder_, hashed.hashes, held.data());
   std::uint64_t* out = batch.end();
   for (std::size_t i = 0; i < hashed.hashes.size(); ++i) {

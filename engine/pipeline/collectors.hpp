@@ -21,8 +21,8 @@ class Collector : public RowConsumer {
   void while_paused() override;
 
   /// May be called from many threads at once.
-void add_natural(std::span<const std::uint64_t> keys);
-/// Hands over what every thread still holds.
+  void add_natural(std::span<const std::uint64_t> keys);
+  /// Hands over what every thread still holds.
   void flush();
 
  protected:
@@ -57,8 +57,8 @@ class NumberCollector final : public Collector {
 /// Collects the hashes that a filter takes. Unless `holder` is null, a key that it surely lacks is invalid.
 class HashCollector final : public Collector {
  public:
-  HashCollector(Workspace& workspace, const Hashing& hashing, const LineDialect& dialect, Aggregator& aggregator,
-                const Filter* holder);
+  HashCollector(Workspace& workspace, const Hashing& hashing, const LineDialect& dialect,
+                Aggregator& aggregator, const Filter* holder);
 
   void take(std::size_t slot, const Rows& rows, RowReport& report) override;
 

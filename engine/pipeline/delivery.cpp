@@ -64,12 +64,13 @@ void Delivery::prepare(std::size_t slot, const Tally& tally) {
 }
 
 void Delivery::commit(std::size_t slot) {
-  auto& [selection, text, one_sided] = slots_[slot];
+  Selection& selection = slots_[slot].selection;
+  const std::array<std::uint64_t, 2>& one_sided = slots_[slot].one_sided;
   outlet_.count(selection.count());
   one_sided_ = {one_sided_[0] + one_sided[0], one_sided_[1] + one_sided[1]};
   if (!outlet_.lists_results()) return;
 
-  text.write_to(outlet_);
+  slots_[slot].text.write_to(outlet_);
   while (!selection.done()) {
     const ResultBatch batch = next_batch(selection);
     if (!ranking_) emit(batch);

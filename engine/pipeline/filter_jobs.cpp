@@ -44,7 +44,7 @@ Options agreed_options(const FilterReader& filter, std::string_view name, const 
 }
 
 void check_options(const Options& options, const Output& output, bool lists_rows) {
-require_no_stored_output(output);
+  require_no_stored_output(output);
   if (options.per_file || options.top) throw BadArgument("--per-file and --top do not apply to filters");
   if (options.count_only && !lists_rows) throw BadArgument("-c applies only to a command that lists results");
 }
@@ -83,8 +83,8 @@ Design settle(const FilterRecipe& recipe, const std::vector<Input>& inputs, cons
     return {.options = agreed_options(model, recipe.like->name, inputs, options), .shape = model.shape()};
   }
   Options typed = options;
-typed.type = key_type_for(options, inputs, Output::none());
-check_reading(inputs, options, key_type_for(options, inputs, Output::none()));
+  typed.type = key_type_for(options, inputs, Output::none());
+  check_reading(inputs, options, key_type_for(options, inputs, Output::none()));
   const bool known = bits ? rate.has_value() : capacity.has_value();
   // Planned either way, so that a wrong size is refused before the inputs are read.
   const FilterShape shape = plan_filter(recipe.kind.value_or(FilterKind::blocked),
@@ -109,7 +109,8 @@ double most_keys_in(const FilterShape& shape) {
 
 Stats change_filter(const fs::path& path, const std::vector<Input>& inputs, const Options& options,
                     bool removing) {
-  check_options(options, Output::file(path), false); const File lock = lock_file(path, stop_check(options));
+  check_options(options, Output::file(path), false);
+  const File lock = lock_file(path, stop_check(options));
   FilterReader reader(Input::descriptor(lock.descriptor(), path), stop_check(options));
   const Options agreed = agreed_options(reader, path.native(), inputs, options);
   if (removing && reader.shape().kind != FilterKind::counting) {
@@ -134,7 +135,8 @@ Stats change_filter(const fs::path& path, const std::vector<Input>& inputs, cons
   });
 }
 
-Stats check_rows(FilterReader reader, const Input& filter, const std::vector<Input>& rows, const Output& output, Verdict wanted, const Options& options) {
+Stats check_rows(FilterReader reader, const Input& filter, const std::vector<Input>& rows,
+                 const Output& output, Verdict wanted, const Options& options) {
   const Options agreed = agreed_options(reader, filter.name, rows, options);
   JobFrame frame(rows, output, options,
                  budget_for(agreed, rows, output, Plan::aggregate, reader.shape().bytes()));
@@ -172,7 +174,8 @@ Stats build_filter(const std::vector<Input>& inputs, const Output& output, const
       return;
     }
     KeySpool spool(frame.workspace());
-    spool_hashes(frame, {.type = type, .matching = matching, .parquet = recipe.kind == FilterKind::parquet}, nullptr, spool);
+    spool_hashes(frame, {.type = type, .matching = matching, .parquet = recipe.kind == FilterKind::parquet},
+                 nullptr, spool);
     FilterSize size = recipe.size;
     size.capacity = std::max(size.capacity.value_or(0), spool.count());
     const FilterShape shape = plan_filter(recipe.kind.value_or(FilterKind::blocked), size);
@@ -184,15 +187,18 @@ Stats build_filter(const std::vector<Input>& inputs, const Output& output, const
   });
 }
 
-Stats check_filter(const Input& filter, const std::vector<Input>& rows, const Output& output, Verdict wanted, const Options& options) {
+Stats check_filter(const Input& filter, const std::vector<Input>& rows, const Output& output, Verdict wanted,
+                   const Options& options) {
   check_options(options, output, true);
   return check_rows(FilterReader(filter, stop_check(options)), filter, rows, output, wanted, options);
 }
 
-Stats check_parquet_filter(const Input& filter, const std::vector<Input>& rows, const Output& output, Verdict wanted, const Options& options) {
+Stats check_parquet_filter(const Input& filter, const std::vector<Input>& rows, const Output& output,
+                           Verdict wanted, const Options& options) {
   check_options(options, output, true);
   const TextMatching matching{.trim = options.trim, .ignore_case = options.ignore_case};
-  return check_rows(FilterReader(filter, key_type_for(options, rows, output), matching, stop_check(options)), filter, rows, output, wanted, options);
+  return check_rows(FilterReader(filter, key_type_for(options, rows, output), matching, stop_check(options)),
+                    filter, rows, output, wanted, options);
 }
 
 Stats add_to_filter(const fs::path& filter, const std::vector<Input>& inputs, const Options& options) {

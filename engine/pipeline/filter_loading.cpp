@@ -6,8 +6,7 @@
 
 namespace bitsieve {
 
-void spool_hashes(JobFrame& frame, const Hashing& hashing, const Filter* holder,
-                  KeySpool& spool) {
+void spool_hashes(JobFrame& frame, const Hashing& hashing, const Filter* holder, KeySpool& spool) {
   const Rule distinct;
   Aggregator aggregator(frame.workspace(), distinct);
   aggregator.open_group();
@@ -18,7 +17,7 @@ void spool_hashes(JobFrame& frame, const Hashing& hashing, const Filter* holder,
   }
   aggregator.finish_reading();
   aggregator.drain(false, spool);
-spool.close();
+  spool.close();
 }
 
 void insert_spooled(KeySpool& spool, Filter& filter) {

@@ -9,8 +9,7 @@
 namespace bitsieve {
 
 /// Fills the spool with the distinct hashes of the inputs' keys. `holder` is as for HashCollector.
-void spool_hashes(JobFrame& frame, const Hashing& hashing, const Filter* holder,
-                  KeySpool& spool);
+void spool_hashes(JobFrame& frame, const Hashing& hashing, const Filter* holder, KeySpool& spool);
 void insert_spooled(KeySpool& spool, Filter& filter);
 
 /// Returns a likely bound on the number of distinct keys.

@@ -46,9 +46,11 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
   framer.begin_input();
   locating_faults(input.name, dialect_, opened.line, rows, [&] {
     const ReadWatch watch = watch_for(workspace_, input);
-    TextSource source = input.format == SetFormat::text ? open_text(input, dialect_.raw(), watch)
-                                                        : TextSource{.bytes = open_stored_as_text(input, type_, dialect_.line_end(), watch)};
-opened.bytes = std::move(source.bytes);
+    TextSource source =
+        input.format == SetFormat::text
+            ? open_text(input, dialect_.raw(), watch)
+            : TextSource{.bytes = open_stored_as_text(input, type_, dialect_.line_end(), watch)};
+    opened.bytes = std::move(source.bytes);
     opened.had_utf8_bom = source.had_utf8_bom;
     for (bool more = true; more && !opening;) {
       rows = {};

@@ -121,8 +121,9 @@ std::vector<Input> joined(const Input& first, std::vector<Input> others) {
 }  // namespace
 
 Plan plan_for(const Job& job) {
-  return picks_rows(job) || key_type_for(job.options, job.inputs, job.output) == KeyType::text ? Plan::sift
-                                                                                      : Plan::aggregate;
+  return picks_rows(job) || key_type_for(job.options, job.inputs, job.output) == KeyType::text
+             ? Plan::sift
+             : Plan::aggregate;
 }
 
 Stats run_job(const Job& job, const Budget& budget) {

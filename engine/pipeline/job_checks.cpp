@@ -28,20 +28,24 @@ void check_stored(const std::vector<Input>& inputs, const Options& options, KeyT
     if (!is_stored(input)) continue;
     require(type != KeyType::text, "a stored set holds numbers, which are not text keys");
     if (input.header || !input.encoding.empty() || !input.fields.empty() || input.delimiter) {
-      throw BadArgument(fmt::format("{} is a stored set, which has no field, header, delimiter or encoding", printable(input.name)));
+      throw BadArgument(fmt::format("{} is a stored set, which has no field, header, delimiter or encoding",
+                                    printable(input.name)));
     }
-    require(options.comment.find_first_of("0123456789") != 0, "beside a stored set, --comment cannot begin with a digit");
+    require(options.comment.find_first_of("0123456789") != 0,
+            "beside a stored set, --comment cannot begin with a digit");
   }
   require(!std::ranges::all_of(inputs, is_stored) || inputs.empty() ||
               !(options.raw || options.skip_invalid || options.record_end || !options.comment.empty()),
-          "--raw, --comment, --record-end and --skip-invalid apply only to text, and every input is a stored set");
+          "--raw, --comment, --record-end and --skip-invalid apply only to text, and every input is a stored "
+          "set");
 }
 
 void check_stored_output(const Job& job, KeyType type) {
   if (job.output.format == SetFormat::text) return;
   if (job.command >= Command::count || job.options.count_only) require_no_stored_output(job.output);
   require(type != KeyType::text, "a stored set holds numbers, which are not text keys");
-  require(!std::holds_alternative<Output::Callback>(job.output.target), "a callback takes results, not a stored set");
+  require(!std::holds_alternative<Output::Callback>(job.output.target),
+          "a callback takes results, not a stored set");
   require(!job.options.nul_ended || !std::ranges::all_of(job.inputs, is_stored), "-z applies only to text");
 }
 
@@ -85,8 +89,10 @@ KeyType key_type_for(const Options& options, const std::vector<Input>& inputs, c
 
 void require_no_stored_output(const Output& output) {
   if (output.format == SetFormat::text) return;
-  throw BadArgument(fmt::format("{}: {} holds a set of keys and nothing else, so it is only for intersect, union, diff and occurs, without -c",
-                                printable(output.name), name_of(output.format)));
+  throw BadArgument(
+      fmt::format("{}: {} holds a set of keys and nothing else, so it is only for intersect, union, diff and "
+                  "occurs, without -c",
+                  printable(output.name), name_of(output.format)));
 }
 
 KeyType check_call(const Job& job) {
@@ -102,7 +108,7 @@ KeyType check_call(const Job& job) {
   require((job.command != Command::keep && job.command != Command::drop) || job.inputs.size() >= 2,
           "keep and drop need at least one list");
   const KeyType type = key_type_for(options, job.inputs, job.output);
-check_stored_output(job, type);
+  check_stored_output(job, type);
   check_reading(job.inputs, options, type);
   return type;
 }
@@ -113,7 +119,7 @@ void check_reading(const std::vector<Input>& inputs, const Options& options, Key
   require(type == KeyType::text || !(options.trim || options.ignore_case),
           "--trim and --ignore-case apply only to text keys");
   check_stored(inputs, options, type);
-std::size_t fields = 0;
+  std::size_t fields = 0;
   bool takes_quotes = false;
   for (const Input& input : inputs) {
     check_table(input, options, type);
@@ -129,7 +135,6 @@ std::size_t fields = 0;
 
 void check_names(const std::vector<Input>& inputs, const Output& output) {
   if (const auto* path = std::get_if<fs::path>(&output.target)) {
-    
     constexpr std::array foreign{".7z", ".lz4", ".parquet", ".xls", ".xlsx", ".zip"};
     require(std::ranges::count(foreign, format_extension(*path)) == 0,
             "the output's name promises a format that bitsieve does not write; to compress it, end it in "
@@ -139,7 +144,7 @@ void check_names(const std::vector<Input>& inputs, const Output& output) {
   std::set<int> descriptors;
   for (const Input& input : inputs) {
     if (!input.encoding.empty()) require_known_encoding(input.encoding);
-    
+
     const auto* descriptor = std::get_if<Input::Descriptor>(&input.source);
     if (descriptor != nullptr && !descriptors.insert(descriptor->number).second) {
       throw BadArgument(printable(input.name) + " is named twice, but can be read only once");

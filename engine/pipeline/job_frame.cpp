@@ -24,8 +24,7 @@ Stats JobFrame::run(const std::function<void(Stats&)>& work) {
   return std::move(stats_);
 }
 
-void JobFrame::scan(RowConsumer& consumer, KeyType type, TextMatching matching,
-                    const Ahead& ahead) {
+void JobFrame::scan(RowConsumer& consumer, KeyType type, TextMatching matching, const Ahead& ahead) {
   Scanner scanner(workspace_, dialect_, options_,
                   {.type = type, .matching = matching, .utf8_cells = inputs_.size() > 1}, consumer);
   stats_.inputs.reserve(inputs_.size());

@@ -43,11 +43,13 @@ class KeySample {
 
   void add(std::span<const std::uint64_t> keys);
   void add(const KeySample& other);
-/// Leaves the keys that both have.
-void keep_only(const KeySample& other);
+  /// Leaves the keys that both have.
+  void keep_only(const KeySample& other);
 
-  [[nodiscard]] double estimated_keys() const { return static_cast<double>(keys_.size()) * 0x1p32 / threshold_; }
-/// Three standard deviations above the estimated number of distinct keys.
+  [[nodiscard]] double estimated_keys() const {
+    return static_cast<double>(keys_.size()) * 0x1p32 / threshold_;
+  }
+  /// Three standard deviations above the estimated number of distinct keys.
   [[nodiscard]] double most_keys() const;
   [[nodiscard]] Footprint footprint(Need need, bool allow_planes) const;
 

@@ -13,9 +13,13 @@ namespace bitsieve {
 class KeySpool final : public TallySink {
  public:
   explicit KeySpool(Workspace& workspace)
-      : workspace_(workspace), selections_(workspace.budget.leaf_slots()), tape_(workspace, Tape::Medium::memory_first) {}
+      : workspace_(workspace),
+        selections_(workspace.budget.leaf_slots()),
+        tape_(workspace, Tape::Medium::memory_first) {}
 
-  void prepare(std::size_t slot, const Tally& tally) override { selections_[slot].select(tally, Times{}, false); }
+  void prepare(std::size_t slot, const Tally& tally) override {
+    selections_[slot].select(tally, Times{}, false);
+  }
   void commit(std::size_t slot) override;
   /// Call it before what follows.
   void close() { tape_.close(); }

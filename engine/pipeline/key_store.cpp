@@ -78,7 +78,7 @@ void KeyStore::fold(bool to_disk) {
     refold(group, {.need = group.need, .chunks = std::exchange(group.chunks, {})}, to_disk);
   }
   if (to_disk) earlier_ = current_ = {};
-has_earlier_ = has_earlier_ && !to_disk;
+  has_earlier_ = has_earlier_ && !to_disk;
 }
 
 void KeyStore::combine(GroupIterator begin, GroupIterator end, bool to_disk) {

@@ -87,7 +87,8 @@ void PlaneTallier::count(std::span<const Slice> slices, std::uint64_t* low, std:
   for_each_prefetched(slices, [&](const Slice& slice) {
     if (slice.is_planes()) {
       const std::size_t offset = (slice.first() - origin_) / 64;
-      kernels.words.merge_counters(low + offset, high + offset, slice.plane(0), slice.chunk().shape.planes == 2 ? slice.plane(1) : zeros_.data(),
+      kernels.words.merge_counters(low + offset, high + offset, slice.plane(0),
+                                   slice.chunk().shape.planes == 2 ? slice.plane(1) : zeros_.data(),
                                    slice.count());
     } else if (slice.has_weights()) {
       add_weights(slice, origin_, low, high);

@@ -67,7 +67,8 @@ bool Planner::should_split(Leaf& range, std::uint64_t cut) const {
   const std::uint64_t span = range.last - range.first;
   const bool close_together =
       combination_.allow_planes && range.keys / range.groups >= span / bits_worth_a_key;
-  range.dense = (close_together || (range.has_planes && combination_.allow_planes)) && span < budget_.max_plane_bits;
+  range.dense =
+      (close_together || (range.has_planes && combination_.allow_planes)) && span < budget_.max_plane_bits;
   if (span < budget_.narrow_span) return false;
   if (!range.dense && (range.has_planes || range.keys > budget_.max_leaf_keys)) return true;
   const bool outgrows_cache =

@@ -11,7 +11,9 @@ RunTally RunTallier::tally(const Leaf& leaf, const Combination& combination, con
   narrow_width_ = leaf.last - leaf.first < budget.narrow_span ? leaf.last - leaf.first + 1 : 0;
   // A narrow leaf may have any number of keys, but each run on the stack is under half of the one below.
   const std::size_t room =
-      (narrow_width_ != 0 ? std::min(leaf.has_planes ? UINT64_MAX : leaf.keys, 4 * narrow_width_) : leaf.keys) + kernels::slack;
+      (narrow_width_ != 0 ? std::min(leaf.has_planes ? UINT64_MAX : leaf.keys, 4 * narrow_width_)
+                          : leaf.keys) +
+      kernels::slack;
   for (Buffer<std::uint64_t>* buffer : {&keys_, &weights_, &spare_keys_, &spare_weights_})
     buffer->room_for(room);
   starts_.assign(1, 0);
@@ -19,7 +21,7 @@ RunTally RunTallier::tally(const Leaf& leaf, const Combination& combination, con
   leaf.for_each_group([&](std::span<const Slice> slices) {
     const std::uint32_t group = slices.front().group();
     if (combination.across == Across::all && group > 0 && starts_.back() == 0) return;
-const bool counted = combination.group_needs[group] != Need::membership;
+    const bool counted = combination.group_needs[group] != Need::membership;
     push_group(slices, counted);
     if (combination.need == Need::membership) {
       if (runs() == 2) filter_by_top(combination.across == Across::all);
@@ -42,7 +44,7 @@ void RunTallier::push_group(std::span<const Slice> slices, bool counted) {
   std::size_t keys = 0;
   for (const Slice& slice : slices) keys += slice.count();
   // Planes come here only from stored sets that need a full count, and only in narrow leaves.
-if (narrow_width_ != 0 && (keys >= narrow_width_ || std::ranges::any_of(slices, &Slice::is_planes))) {
+  if (narrow_width_ != 0 && (keys >= narrow_width_ || std::ranges::any_of(slices, &Slice::is_planes))) {
     push_by_counters(slices);
     return;
   }
@@ -62,8 +64,9 @@ void RunTallier::push_by_counters(std::span<const Slice> slices) {
   std::fill_n(counters, narrow_width_, 0);
   for_each_prefetched(slices, [&](const Slice& slice) {
     if (slice.is_planes()) {
-active_kernels().words.count_bits(slice.plane(0), slice.count(), counters + (slice.first() - first_));
-} else if (slice.has_weights()) { for (std::size_t i = 0; i < slice.count(); ++i) counters[slice.key(i) - first_] += slice.weight(i);
+      active_kernels().words.count_bits(slice.plane(0), slice.count(), counters + (slice.first() - first_));
+    } else if (slice.has_weights()) {
+      for (std::size_t i = 0; i < slice.count(); ++i) counters[slice.key(i) - first_] += slice.weight(i);
     } else if (slice.is_narrow()) {
       const auto first = static_cast<std::uint32_t>(first_);
       for (const std::uint32_t half : std::span(slice.keys<std::uint32_t>(), slice.count()))

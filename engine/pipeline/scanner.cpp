@@ -17,7 +17,6 @@ Scanner::Scanner(Workspace& workspace, const LineDialect& dialect, const Options
       table_readers_(workspace.budget.threads, [&dialect, rules] { return TableReader(dialect, rules); }) {}
 
 InputStats Scanner::scan(const Input& input, std::size_t index) {
-  
   input_ = opener_.open(input, framer_);
   stats_ = {.name = input.name};
   if (!input_.opening.head.empty()) stats_.header = printable(input_.opening.head.back(), shown_row_bytes);
@@ -37,7 +36,7 @@ InputStats Scanner::scan(const Input& input, std::size_t index) {
     run_pipeline(blocks_.size(), [&](std::size_t slot) { return start(blocks_[slot]); }, stages);
   }
   input_ = {};
-  
+
   return std::move(stats_);
 }
 

@@ -10,7 +10,9 @@ class ChunkMaker final : public ValueSink {
  public:
   explicit ChunkMaker(ChunkWriter& writer) : writer_(writer) {}
 
-  void add_words(std::uint64_t first, std::span<const std::uint64_t> words) override { writer_.add_planes(first, words, nullptr); }
+  void add_words(std::uint64_t first, std::span<const std::uint64_t> words) override {
+    writer_.add_planes(first, words, nullptr);
+  }
   void add_values(std::span<const std::uint64_t> values) override {
     writer_.add_sorted(values, nullptr);
     KeySample::append_candidates(values, KeySample::first_threshold, sampled);
@@ -37,13 +39,15 @@ class BatchFiller final : public ValueSink {
 
 }  // namespace
 
-StoredCollector::StoredCollector(Workspace& workspace, KeyType type, Collector& collector, Aggregator& aggregator)
+StoredCollector::StoredCollector(Workspace& workspace, KeyType type, Collector& collector,
+                                 Aggregator& aggregator)
     : workspace_(workspace),
       type_(type),
       collector_(collector),
       aggregator_(aggregator),
       slots_(workspace.budget.block_slots()),
-      workers_(workspace.budget.threads, [&workspace] { return Worker{.decoder = {}, .writer = ChunkWriter(workspace.pool)}; }) {}
+      workers_(workspace.budget.threads,
+               [&workspace] { return Worker{.decoder = {}, .writer = ChunkWriter(workspace.pool)}; }) {}
 
 void StoredCollector::decode(const Input& input, const StoredPiece& piece) {
   auto& [decoder, writer] = workers_.local();
@@ -59,7 +63,7 @@ void StoredCollector::decode(const Input& input, const StoredPiece& piece) {
 
 InputStats StoredCollector::read(const Input& input) {
   InputStats stats{.name = input.name};
-  
+
   StoredReader reader(input, input.format, workspace_.budget.block_bytes, watch_for(workspace_, input));
   bool ended = false;
   // A fault waits for its turn, so that of several the first is reported.
@@ -89,7 +93,8 @@ InputStats StoredCollector::read(const Input& input) {
     const Slot& slot = slots_[index];
     if (slot.fault) std::rethrow_exception(slot.fault);
     stats.rows += slot.piece.values;
-    workspace_.monitor.advance(slot.piece.values, slot.bytes_consumed - std::exchange(stats.bytes, slot.bytes_consumed));
+    workspace_.monitor.advance(slot.piece.values,
+                               slot.bytes_consumed - std::exchange(stats.bytes, slot.bytes_consumed));
   };
   std::vector stages{Stage::parallel(work), Stage::in_order(account)};
   std::ranges::move(collector_.later_stages(), std::back_inserter(stages));

@@ -4,7 +4,8 @@
 
 namespace bitsieve {
 
-StoredDelivery::StoredDelivery(Workspace& workspace, const Rule& rule, const Options& options, const Output& output)
+StoredDelivery::StoredDelivery(Workspace& workspace, const Rule& rule, const Options& options,
+                               const Output& output)
     : workspace_(workspace),
       rule_(rule),
       output_(output),
@@ -18,8 +19,9 @@ void StoredDelivery::commit(std::size_t slot) {
   Selection& selection = selections_[slot];
   const SetFormat format = output_.format;
   outlet_.count(selection.count());
-  if (const auto [first, words] = selection.plane(); !words.empty() && is_roaring(format) && !negative_ &&
-                                                     (!is_narrow(format) || first + (64 * words.size()) - 1 <= UINT32_MAX)) {
+  if (const auto [first, words] = selection.plane();
+      !words.empty() && is_roaring(format) && !negative_ &&
+      (!is_narrow(format) || first + (64 * words.size()) - 1 <= UINT32_MAX)) {
     encoder_.add_words(first, words);
     return;
   }

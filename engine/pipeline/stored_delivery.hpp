@@ -2,6 +2,7 @@
 
 #include "engine/formats/roaring_encoder.hpp"
 #include "engine/pipeline/outlet.hpp"
+#include "engine/pipeline/rule.hpp"
 #include "engine/pipeline/selection.hpp"
 #include "engine/pipeline/tape.hpp"
 
@@ -16,7 +17,9 @@ class StoredDelivery final : public TallySink {
 
   /// Says whose tallies come next.
   void set_negative(bool negative) { negative_ = negative; }
-  void prepare(std::size_t slot, const Tally& tally) override { selections_[slot].select(tally, rule_.weights, false); }
+  void prepare(std::size_t slot, const Tally& tally) override {
+    selections_[slot].select(tally, rule_.weights, false);
+  }
   void commit(std::size_t slot) override;
   /// Completes the output and fills in the number of results.
   void finish(Stats& stats);

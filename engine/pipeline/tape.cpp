@@ -21,13 +21,15 @@ void Tape::store_page(bool last) {
   if (!page_) return;
   SpillFile& spill = workspace_->spill;
   const PagePool& pool = workspace_->pool;
-  if (medium_ == Medium::memory_first && (spill.size() > 0 || pool.bytes_in_use() > workspace_->budget.store_bytes))
+  if (medium_ == Medium::memory_first &&
+      (spill.size() > 0 || pool.bytes_in_use() > workspace_->budget.store_bytes))
     medium_ = Medium::disk;
   if (medium_ != Medium::disk) {
     resident_.push_back(std::move(page_));
     return;
   }
-  const std::uint64_t offset = next_offset_ ? *next_offset_ : first_offset_ = spill.claim_page(pool.page_bytes());
+  const std::uint64_t offset =
+      next_offset_ ? * next_offset_ : first_offset_ = spill.claim_page(pool.page_bytes());
   const std::uint64_t next = last ? 0 : spill.claim_page(pool.page_bytes());
   next_offset_ = next;
   std::memcpy(page_.get(), &next, link_bytes);
@@ -73,7 +75,7 @@ void TapeReader::load_page() {
     page_ = tape_->resident_[page];
   } else {
     if (page == tape_->resident_.size()) page_ = workspace.pool.take();
-Extent extent{.begin = offset_, .end = offset_ + Tape::link_bytes + size};
+    Extent extent{.begin = offset_, .end = offset_ + Tape::link_bytes + size};
     workspace.spill.take(extent, {page_.get(), Tape::link_bytes + size});
     if (pass_ == Pass::last) workspace.spill.free_page(offset_);
     std::memcpy(&offset_, page_.get(), Tape::link_bytes);

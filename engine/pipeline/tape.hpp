@@ -30,7 +30,8 @@ class Tape {
   enum class Medium : std::uint8_t {
     memory,
     disk,
-    /// Memory while the store has room and nothing is on disk, as a sweep that reads from there needs the pool.
+    /// Memory while the store has room and nothing is on disk, as a sweep that reads from there needs the
+    /// pool.
     memory_first,
   };
 
@@ -46,7 +47,7 @@ class Tape {
     }
   }
   void append_exactly(std::string_view bytes);
-void append_number(std::uint64_t number) {
+  void append_number(std::uint64_t number) {
     if (room() >= max_number_bytes) {
       at_ = put_number(number, at_);
     } else {
@@ -63,13 +64,13 @@ void append_number(std::uint64_t number) {
 
   [[nodiscard]] std::size_t room() const { return static_cast<std::size_t>(end_ - at_); }
   /// Puts the present page in its place.
-void store_page(bool last);
+  void store_page(bool last);
 
   Workspace* workspace_;
   Medium medium_;
   std::vector<std::shared_ptr<char>> resident_;  // The first pages.
-std::shared_ptr<char> page_;
-char* at_ = nullptr;
+  std::shared_ptr<char> page_;
+  char* at_ = nullptr;
   char* end_ = nullptr;
   std::uint64_t size_ = 0;  // Until it is closed, with the room in its last page.
   std::uint64_t first_offset_ = 0;
@@ -125,7 +126,7 @@ class TapeReader {
   const char* end_ = nullptr;
   std::uint64_t unloaded_;
   std::size_t loaded_pages_ = 0;
-std::uint64_t offset_;  // Of the next page on disk.
+  std::uint64_t offset_;  // Of the next page on disk.
 };
 
 }  // namespace bitsieve

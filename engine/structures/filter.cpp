@@ -50,7 +50,8 @@ std::string_view name_of(KeyType type) noexcept {
 Filter::Filter(KeyType type, const FilterShape& shape, TextMatching matching)
     : type_(type), matching_(matching), shape_(checked(shape)), bits_(shape.bits) {
   if (type > KeyType::floating) throw BadArgument("there is no such key type");
-if (type == KeyType::ipv4 && shape.kind == FilterKind::parquet) throw BadArgument("Parquet has no type for addresses; use text or int keys");
+  if (type == KeyType::ipv4 && shape.kind == FilterKind::parquet)
+    throw BadArgument("Parquet has no type for addresses; use text or int keys");
   if (type != KeyType::text && matching != TextMatching{})
     throw BadArgument("only text keys can be trimmed or folded");
   if (shape.bytes() >= huge_page_bytes) prefer_huge_pages(BitmapInternals::words(bits_), shape.bytes());

@@ -23,7 +23,9 @@ constexpr std::uint64_t slot_bits(FilterKind kind) { return std::uint64_t{1} << 
 constexpr std::uint64_t slots_of(const FilterShape& shape) { return shape.bits >> slot_shift(shape.kind); }
 
 /// The bits of a hash that choose its slot.
-constexpr std::uint64_t slot_mask(const FilterShape& shape) { return shape.kind == FilterKind::parquet ? ~std::uint64_t{UINT32_MAX} : UINT64_MAX; }
+constexpr std::uint64_t slot_mask(const FilterShape& shape) {
+  return shape.kind == FilterKind::parquet ? ~std::uint64_t{UINT32_MAX} : UINT64_MAX;
+}
 
 /// Twice the promised rate; for a promise above a third, halfway from there to always being wrong.
 constexpr double overfull_rate(const FilterShape& shape) {
@@ -32,7 +34,7 @@ constexpr double overfull_rate(const FilterShape& shape) {
 
 constexpr bool is_valid(const FilterShape& shape) {
   if (shape.kind == FilterKind::parquet && (shape.probes != 1 || shape.bits > max_parquet_bits)) return false;
-return shape.kind <= FilterKind::parquet && shape.bits > 0 && shape.bits <= max_filter_bits &&
+  return shape.kind <= FilterKind::parquet && shape.bits > 0 && shape.bits <= max_filter_bits &&
          shape.bits % slot_bits(shape.kind) == 0 && shape.probes > 0 && shape.probes <= max_filter_probes &&
          shape.rate > 0 && shape.rate <= 1;
 }

@@ -24,7 +24,7 @@ void set_slots(FilterKind kind, Reach reach, Hashes probes, const uint64_t* slot
   const kernels::Kernels& table = active_kernels();
   switch (kind) {
     case FilterKind::blocked:
-case FilterKind::parquet:
+    case FilterKind::parquet:
       table.filters.set_blocks(reach, probes.data(), slots, probes.size(), words);
       break;
     case FilterKind::classic:
@@ -39,7 +39,7 @@ void test_slots(FilterKind kind, Reach reach, Hashes probes, const uint64_t* slo
   const kernels::Kernels& table = active_kernels();
   switch (kind) {
     case FilterKind::blocked:
-case FilterKind::parquet:
+    case FilterKind::parquet:
       table.filters.test_blocks(reach, probes.data(), slots, probes.size(), words, hits);
       break;
     case FilterKind::classic: table.positions64.test(reach, slots, probes.size(), words, hits); break;
@@ -56,7 +56,8 @@ bool probe_one(const Filter& filter, const detail::Keys& key, const Visit& visit
   // The last answer is passed on without a branch, which could not be predicted.
   for (unsigned probe = 0;; ++probe) {
     const uint64_t own = probe == 0 ? hash : kernels::mixed(hash + (probe * golden_step));
-    if (probe + 1 == shape.probes) return visit(own, kernels::reduced(own & slot_mask(shape), slots_of(shape)));
+    if (probe + 1 == shape.probes)
+      return visit(own, kernels::reduced(own & slot_mask(shape), slots_of(shape)));
     if (!visit(own, kernels::reduced(own & slot_mask(shape), slots_of(shape)))) return false;
   }
 }
@@ -129,7 +130,7 @@ uint64_t first_hash(const FilterShape& shape, std::size_t stretch, std::size_t s
   const uint64_t slots = slots_of(shape);
   const uint64_t first_slot = slots / stretches / 64 * 64 * stretch;
   const auto least = static_cast<uint64_t>(((Wide{first_slot} << 64) + slots - 1) / slots);
-return (least + ~slot_mask(shape)) & slot_mask(shape);
+  return (least + ~slot_mask(shape)) & slot_mask(shape);
 }
 
 /// Only the keys that passed one probe go on to the next, so most absent keys cost a probe or two.

@@ -91,7 +91,7 @@ bool is_small_enough(const FilterShape& shape) {
 /// Tries each number of probes, and keeps the fewest with the best value for what is missing.
 FilterShape best_completion(FilterShape wanted, std::optional<unsigned> hashes) {
   if (wanted.kind == FilterKind::parquet) hashes = 1;
-const bool blocked = wanted.kind == FilterKind::blocked;
+  const bool blocked = wanted.kind == FilterKind::blocked;
   wanted.probes = hashes.value_or(1);
   FilterShape best = complete(wanted);
   while (!hashes && ++wanted.probes <= (blocked ? max_filter_probes / 8 : max_filter_probes)) {
@@ -105,8 +105,10 @@ const bool blocked = wanted.kind == FilterKind::blocked;
 std::uint64_t size_for_arrow(const FilterShape& shape) {
   constexpr std::uint64_t most_bits = std::uint64_t{1} << 30;
   if (shape.bits <= most_bits) return std::bit_ceil(shape.bits);
-  throw BadArgument(fmt::format("{} keys at a rate of {:g} need {} bits, and Arrow reads no Parquet filter above 128 MiB; for other readers, ask for that size with --bits",
-                                shape.capacity, shape.rate, shape.bits));
+  throw BadArgument(
+      fmt::format("{} keys at a rate of {:g} need {} bits, and Arrow reads no Parquet filter above 128 MiB; "
+                  "for other readers, ask for that size with --bits",
+                  shape.capacity, shape.rate, shape.bits));
 }
 
 void check(FilterKind kind, const FilterSize& size) {
@@ -118,8 +120,9 @@ void check(FilterKind kind, const FilterSize& size) {
     throw BadArgument("the number of bits must be from 1 to 2^56");
   if (size.hashes == 0 || size.hashes.value_or(1) > max_filter_probes)
     throw BadArgument("the number of hashes must be from 1 to 64");
-  if (kind == FilterKind::parquet && size.bits > max_parquet_bits) throw BadArgument("a Parquet filter must be smaller than 2 GiB");
-if (size.hashes && FilterShape{.kind = kind}.has_blocks())
+  if (kind == FilterKind::parquet && size.bits > max_parquet_bits)
+    throw BadArgument("a Parquet filter must be smaller than 2 GiB");
+  if (size.hashes && FilterShape{.kind = kind}.has_blocks())
     throw BadArgument("only a classic or counting filter takes a number of hashes");
   if (!size.capacity && !(size.bits && size.rate))
     throw BadArgument("a filter needs a capacity, or else both bits and a rate");
@@ -135,8 +138,8 @@ double predicted_rate(const FilterShape& shape, std::uint64_t keys) {
   if (keys == 0) return 0;
   const auto slots = static_cast<double>(slots_of(shape));
   const double probes = static_cast<double>(keys) * shape.probes;
-  const double one_probe = shape.has_blocks() ? block_rate(probes / slots)
-                                                             : -std::expm1(probes * std::log1p(-1 / slots));
+  const double one_probe =
+      shape.has_blocks() ? block_rate(probes / slots) : -std::expm1(probes * std::log1p(-1 / slots));
   const double same_hash = static_cast<double>(keys) * 0x1p-64;
   return std::min(std::pow(one_probe, shape.probes) + same_hash, 1.0);
 }
@@ -166,7 +169,7 @@ FilterShape plan_filter(FilterKind kind, const FilterSize& size) {
                     shape.bits));
   }
   if (kind == FilterKind::parquet && !size.bits) shape.bits = size_for_arrow(shape);
-shape.rate = size.rate.value_or(shape.rate);
+  shape.rate = size.rate.value_or(shape.rate);
   return shape;
 }
 

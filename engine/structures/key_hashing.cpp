@@ -99,7 +99,7 @@ void hash_by_path(std::size_t count, std::uint64_t* hashes, TextAt text_at) {
 
 template <class Text>
 void hash_strings(const char* keys, const Hashing& hashing, std::size_t count, std::uint64_t* hashes) {
-const TextMatching matching = hashing.matching;
+  const TextMatching matching = hashing.matching;
   const auto text_at = [=](std::size_t i) {
     const std::string_view text = reinterpret_cast<const Text*>(keys)[i];
     return matching.trim ? trimmed(text) : text;

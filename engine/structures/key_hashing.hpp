@@ -25,7 +25,9 @@ struct Hashing {
 };
 
 inline Hashing hashing_of(const Filter& filter) {
-  return {.type = filter.key_type(), .matching = filter.matching(), .parquet = filter.shape().kind == FilterKind::parquet};
+  return {.type = filter.key_type(),
+          .matching = filter.matching(),
+          .parquet = filter.shape().kind == FilterKind::parquet};
 }
 
 std::uint64_t parquet_hash(std::string_view bytes);

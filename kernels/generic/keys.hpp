@@ -81,7 +81,8 @@ inline void widen(const uint32_t* halves, size_t n, uint64_t first, uint64_t* ou
   });
 }
 
-// In whole steps, since most containers of a sparse set have a value or two and a loop's end would be mispredicted.
+// In whole steps, since most containers of a sparse set have a value or two and a loop's end would be
+// mispredicted.
 inline bool widen_rising(const char* __restrict quarters, size_t n, uint64_t base, uint64_t* __restrict out) {
   using Quarters = std::uint16_t __attribute__((vector_size(16)));
   using Wide = uint64_t __attribute__((vector_size(64)));
@@ -111,7 +112,7 @@ inline constexpr KeyKernels key_kernels{
     .scatter_wide = scatter<uint64_t>,
     .scatter_narrow = scatter<uint32_t>,
     .widen = widen,
-.widen_rising = widen_rising,
+    .widen_rising = widen_rising,
 };
 
 }  // namespace

@@ -112,7 +112,7 @@ inline constexpr WordKernels word_kernels{
     .list_ones = list_ones,
     .merge_counters = merge_counters,
     .count_bits = count_bits,
-.select_counters = select_counters,
+    .select_counters = select_counters,
 };
 
 }  // namespace

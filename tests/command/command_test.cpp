@@ -46,7 +46,10 @@ TEST_F(Cli, AnswersRowsBeforeAPipeEnds) {
 TEST_F(Cli, KnowsStoredSetsByTheirNames) {
   folder.write("t", "k,v\n3,x\n4,y\n");
   EXPECT_EQ(printed("bitsieve union a -o s.roaring.gz; bitsieve diff s.roaring.gz t -f k"), "1\n5\n9\n");
-  EXPECT_EQ(printed("gzip -dc s.roaring.gz | bitsieve union --from roaring -t ipv4 --to text -o x.u32; head -1 x.u32"), "0.0.0.1\n");
+  EXPECT_EQ(
+      printed(
+          "gzip -dc s.roaring.gz | bitsieve union --from roaring -t ipv4 --to text -o x.u32; head -1 x.u32"),
+      "0.0.0.1\n");
   expect_failure("bitsieve union --from roaring a", 1, "a is no whole roaring file");
 }
 
@@ -87,7 +90,7 @@ TEST_F(Cli, RefusesAWrongCall) {
       {"dedup a --top 3", "does not apply"},
       {"intersct -t int a b", "did you mean 'intersect'"},
       {"union -t int --memroy 1G a", "did you mean '--memory'"},
-      {"count -t int --to 3 a", "unknown option '--to'"},
+      {"count -t int --per a", "unknown option '--per'"},
       {"union -t int -cx a", "unknown option '-x'"},
       {"union -t int a -o", "needs a value"},
       {"union -t int a -o x -o y", "twice"},
@@ -104,15 +107,15 @@ TEST_F(Cli, RefusesAWrongCall) {
       {"union -t int a --right-header", "there are none"},
       {"union -t int - -", "only once"},
       {"count a -o x.u32.gz", "only for intersect"},
-{"union a -c --to roaring", "without -c"},
-{"dedup a --to u64", "only for intersect"},
-{"bloom build a -o x.roaring", "only for intersect"},
-{"union -t text a -o x.u32", "not text keys"},
-{"union --from u32 a --header", "has no field"},
-{"union --from u32 a --raw", "only to text"},
-{"union --from csv a", "roaring64"},
-{"bloom check a b --kind classic", "only --kind parquet"},
-{"--generate csh", "zsh"},
+      {"union a -c --to roaring", "without -c"},
+      {"dedup a --to u64", "only for intersect"},
+      {"bloom build a -o x.roaring", "only for intersect"},
+      {"union -t text a -o x.u32", "not text keys"},
+      {"union --from u32 a --header", "has no field"},
+      {"union --from u32 a --raw", "only to text"},
+      {"union --from csv a", "roaring64"},
+      {"bloom check a b --kind classic", "only --kind parquet"},
+      {"--generate csh", "zsh"},
       {"union -t int a --stats a", "overwrite"},
       {"union -t int a -o x --stats ./x", "overwrite"},
   };

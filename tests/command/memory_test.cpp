@@ -59,7 +59,10 @@ TEST_F(ResidentMemoryOfJobs, IsABitForEachSmallNumberInRows) {
 TEST_F(ResidentMemoryOfJobs, StaysUnderTheCapForAThousandStoredSets) {
   ASSERT_EQ(printed("(seq 1 3 6000000; seq 7000000 9000 900000000) | bitsieve union -o a.roaring"), "");
   for (const std::string command : {"intersect", "union", "occurs 3+"}) {
-    EXPECT_EQ(printed("bitsieve " + command + " $(yes a.roaring | head -1000) --memory 128M --stats s --to roaring | cmp - a.roaring"), "");
+    EXPECT_EQ(
+        printed("bitsieve " + command +
+                " $(yes a.roaring | head -1000) --memory 128M --stats s --to roaring | cmp - a.roaring"),
+        "");
     EXPECT_LE(figure("peak_memory_bytes"), 128 * mib) << command;
     EXPECT_EQ(figure("bytes_spilled"), 0) << command;
   }

@@ -40,7 +40,7 @@ TEST_P(ParquetFilters, HashEachPhysicalTypeAsItStands) {
   ParquetBloomFilter<std::int32_t> narrow({.capacity = 1, .bits = 256});
   ParquetBloomFilter<std::int64_t> wide({.capacity = 1, .bits = 256});
   ParquetBloomFilter<std::string_view> text({.capacity = 1, .bits = 256});
-  narrow.insert(std::int64_t{1});
+  narrow.insert(std::int8_t{1});
   wide.insert(1);
   text.insert("");
   EXPECT_EQ(bytes_of(narrow), header_of_one_block() + model_bits(1, {0xF42F94001FCB5351}));
@@ -65,17 +65,22 @@ TEST_P(ParquetFilters, AreTheSameFromBatchesSingleKeysAndFiles) {
   ParquetBloomFilter<std::int64_t> batched(size);
   batched.insert_many(keys);
   std::string built;
-  build_filter({Input::memory(lines)}, Output::string(built), {.kind = FilterKind::parquet, .size = size}, {.type = KeyType::integer});
+  build_filter({Input::memory(lines)}, Output::string(built), {.kind = FilterKind::parquet, .size = size},
+               {.type = KeyType::integer});
   EXPECT_TRUE(built.ends_with(model_bits(blocks, hashes)));
   EXPECT_TRUE(bytes_of(singly) == built && bytes_of(batched) == built);
   EXPECT_TRUE(ParquetBloomFilter<std::int64_t>::load(Input::memory(built)).may_contain(-1000));
-  EXPECT_EQ(check_parquet_filter(Input::memory(built), {Input::memory(lines)}, Output::none(), Verdict::surely_absent, {.type = KeyType::integer}).results, 0);
+  EXPECT_EQ(check_parquet_filter(Input::memory(built), {Input::memory(lines)}, Output::none(),
+                                 Verdict::surely_absent, {.type = KeyType::integer})
+                .results,
+            0);
 }
 
 TEST(ParquetFilter, IsSizedForArrow) {
   EXPECT_EQ(plan_filter(FilterKind::parquet, {.capacity = 1'000'000, .rate = 0.01}).bits, 1 << 24);
   EXPECT_THROW(std::ignore = plan_filter(FilterKind::parquet, {.capacity = 200'000'000}), BadArgument);
-  EXPECT_THROW(std::ignore = plan_filter(FilterKind::parquet, {.capacity = 1, .bits = uint64_t{1} << 34}), BadArgument);
+  EXPECT_THROW(std::ignore = plan_filter(FilterKind::parquet, {.capacity = 1, .bits = uint64_t{1} << 34}),
+               BadArgument);
 }
 
 TEST(ParquetFilter, ReadsAnyValidHeaderAndNoOther) {

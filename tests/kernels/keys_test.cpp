@@ -1,3 +1,4 @@
+#include <cstring>
 #include <map>
 #include <numeric>
 
@@ -142,7 +143,8 @@ TEST_P(KeyKernels, WidenRising) {
     std::vector<char> bytes(1 + (2 * (n + kernels::slack)));
     for (std::size_t i = 0; i < n; ++i) std::memcpy(&bytes[1 + (2 * i)], &values[i], 2);
     const Guarded<uint64_t> out(n + kernels::slack);
-    ASSERT_EQ(kernels().keys.widen_rising(Guarded(bytes).data() + 1, n, uint64_t{5} << 40, out.data()), rises) << n;
+    ASSERT_EQ(kernels().keys.widen_rising(Guarded(bytes).data() + 1, n, uint64_t{5} << 40, out.data()), rises)
+        << n;
     for (uint64_t& value : values) value += uint64_t{5} << 40;
     ASSERT_EQ(out.first(n), values);
   }

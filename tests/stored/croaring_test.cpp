@@ -15,14 +15,16 @@ using Values = std::vector<std::uint64_t>;
 std::string written_by_croaring(const Values& values, bool wide, bool with_runs) {
   std::string bytes;
   if (wide) {
-    const std::unique_ptr<roaring64_bitmap_t, decltype(&roaring64_bitmap_free)> set(roaring64_bitmap_create(), roaring64_bitmap_free);
+    const std::unique_ptr<roaring64_bitmap_t, decltype(&roaring64_bitmap_free)> set(roaring64_bitmap_create(),
+                                                                                    roaring64_bitmap_free);
     roaring64_bitmap_add_many(set.get(), values.size(), values.data());
     if (with_runs) roaring64_bitmap_run_optimize(set.get());
     bytes.resize(roaring64_bitmap_portable_size_in_bytes(set.get()));
     roaring64_bitmap_portable_serialize(set.get(), bytes.data());
     return bytes;
   }
-  const std::unique_ptr<roaring_bitmap_t, decltype(&roaring_bitmap_free)> set(roaring_bitmap_create(), roaring_bitmap_free);
+  const std::unique_ptr<roaring_bitmap_t, decltype(&roaring_bitmap_free)> set(roaring_bitmap_create(),
+                                                                              roaring_bitmap_free);
   for (const std::uint64_t value : values) roaring_bitmap_add(set.get(), static_cast<std::uint32_t>(value));
   if (with_runs) roaring_bitmap_run_optimize(set.get());
   bytes.resize(roaring_bitmap_portable_size_in_bytes(set.get()));

@@ -38,11 +38,13 @@ class Bitmap {
   Bitmap& operator=(Bitmap&& other) noexcept;
   ~Bitmap();
 
-  // Stored sets: linear in the file, and for saving in size(). A format of text stands for SetFormat::roaring.
+  // Stored sets: linear in the file, and for saving in size(). A format of text stands for
+  // SetFormat::roaring.
 
   /// A file does not record a size. Throws DamagedFile, or BadInput for a value that is not below `size`.
   [[nodiscard]] static Bitmap load(const Input& input, std::uint64_t size = std::uint64_t{1} << 32);
-  [[nodiscard]] static Bitmap load(const std::filesystem::path& path, std::uint64_t size = std::uint64_t{1} << 32) {
+  [[nodiscard]] static Bitmap load(const std::filesystem::path& path,
+                                   std::uint64_t size = std::uint64_t{1} << 32) {
     return load(Input::file(path), size);
   }
   /// Throws BadInput, having written nothing, if the format cannot hold a value.

@@ -54,7 +54,9 @@ class BasicBloomFilter : public Filter {
 
   /// Also throws BadInput if the file holds another kind or key type.
   [[nodiscard]] static BasicBloomFilter load(const Input& input) {
-    return BasicBloomFilter(Kind == FilterKind::parquet ? load_parquet(input, detail::key_type_of<Key>()) : Filter::load(input), input.name);
+    return BasicBloomFilter(
+        Kind == FilterKind::parquet ? load_parquet(input, detail::key_type_of<Key>()) : Filter::load(input),
+        input.name);
   }
   [[nodiscard]] static BasicBloomFilter load(const std::filesystem::path& path) {
     return load(Input::file(path));
@@ -110,10 +112,12 @@ class BasicBloomFilter : public Filter {
   }
 
  private:
-  /// An integer keeps its own type, so that a wide or negative one is not cut down to Key's. Parquet's hashes depend on
-/// the width.
+  /// An integer keeps its own type, so that a wide or negative one is not cut down to Key's. Parquet's hashes
+  /// depend on
+  /// the width.
   template <class Given>
-  using Held = std::conditional_t<std::integral<Key> && std::integral<Given> && Kind != FilterKind::parquet, Given, Argument>;
+  using Held = std::conditional_t<std::integral<Key> && std::integral<Given> && Kind != FilterKind::parquet,
+                                  Given, Argument>;
   template <class Given>
   static detail::Keys one(const Held<Given>& key) {
     return detail::erase<Held<Given>>({&key, 1});
@@ -188,8 +192,8 @@ using ClassicBloomFilter = typename detail::Classic<Key, Hashes...>::type;
 template <FilterKey Key>
 using CountingBloomFilter = BasicBloomFilter<Key, FilterKind::counting>;
 
-/// Parquet's split-block filter, bit for bit. Text is BYTE_ARRAY, and integers INT32 or INT64 by their width. A
-/// file does not say which: with the wrong Key, or merged with a filter of another, it misses keys.
+/// Parquet's split-block filter, bit for bit. Text is BYTE_ARRAY, and integers INT32 or INT64 by their width.
+/// A file does not say which: with the wrong Key, or merged with a filter of another, it misses keys.
 template <FilterKey Key>
   requires TextKey<Key> || (std::integral<Key> && sizeof(Key) >= 4)
 using ParquetBloomFilter = BasicBloomFilter<Key, FilterKind::parquet>;

@@ -46,7 +46,8 @@ class Filter {
   /// Throws DamagedFile unless the input is a whole filter file with right checksums.
   [[nodiscard]] static Filter load(const Input& input);
   [[nodiscard]] static Filter load(const std::filesystem::path& path) { return load(Input::file(path)); }
-  /// A bare Parquet filter, whose keys are as you say. It promises no rate, and damage to its bits cannot show.
+  /// A bare Parquet filter, whose keys are as you say. It promises no rate, and damage to its bits cannot
+  /// show.
   [[nodiscard]] static Filter load_parquet(const Input& input, KeyType type, TextMatching matching = {});
   /// The same keys give the same bytes on every machine. Throws LimitExceeded if the filter is overfull.
   void save(const Output& output) const;

@@ -35,8 +35,10 @@ Stats build_filter(const std::vector<Input>& inputs, const Output& output, const
 Stats check_filter(const Input& filter, const std::vector<Input>& rows, const Output& output, Verdict wanted,
                    const Options& options = {});
 
-/// The same for a bare Parquet filter, whose keys are as the options say: text is BYTE_ARRAY, and integer INT64.
-Stats check_parquet_filter(const Input& filter, const std::vector<Input>& rows, const Output& output, Verdict wanted, const Options& options = {});
+/// The same for a bare Parquet filter, whose keys are as the options say: text is BYTE_ARRAY, and integer
+/// INT64.
+Stats check_parquet_filter(const Input& filter, const std::vector<Input>& rows, const Output& output,
+                           Verdict wanted, const Options& options = {});
 
 // These lock the file and replace it whole, so that a failure leaves it as it was and two at once both take
 // effect. A counting filter gains or loses each distinct key of the inputs once.

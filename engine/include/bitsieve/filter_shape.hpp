@@ -29,8 +29,9 @@ struct FilterSize {
   /// The share of absent keys that it may take for present, when full: from 1e-15 to below 1.
   /// Default: default_rate, or what `bits` gives.
   std::optional<double> rate{};
-  /// Fixes its size, rounded up to whole blocks or counters. Without it a Parquet filter gets a power of two, of at most
-/// 128 MiB, which is all that Arrow reads.
+  /// Fixes its size, rounded up to whole blocks or counters. Without it a Parquet filter gets a power of two,
+  /// of at most
+  /// 128 MiB, which is all that Arrow reads.
   std::optional<std::uint64_t> bits{};
   /// Fixes the probes of a classic or counting filter, from 1 to 64.
   std::optional<unsigned> hashes{};
@@ -45,8 +46,10 @@ struct FilterShape {
   std::uint64_t capacity = 0;
   double rate = 0;
 
-  [[nodiscard]] constexpr bool has_blocks() const noexcept { return kind == FilterKind::blocked || kind == FilterKind::parquet; }
-/// The bits or counters that each key sets.
+  [[nodiscard]] constexpr bool has_blocks() const noexcept {
+    return kind == FilterKind::blocked || kind == FilterKind::parquet;
+  }
+  /// The bits or counters that each key sets.
   [[nodiscard]] unsigned hashes() const noexcept { return has_blocks() ? 8 * probes : probes; }
   /// The memory that the filter takes. Its file has up to 64 bytes more.
   [[nodiscard]] std::uint64_t bytes() const noexcept { return (bits + 63) / 64 * 8; }

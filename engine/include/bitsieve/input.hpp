@@ -66,7 +66,8 @@ struct Input {
   /// Between a table's cells; ' ' means runs of blanks, with no quoting. Default: the one of , ; TAB and |
   /// that its first rows show.
   std::optional<char> delimiter{};
-  /// file() takes it from the name. A stored set has none of the above, and is decompressed only if its name says so.
+  /// file() takes it from the name. A stored set has none of the above, and is decompressed only if its name
+  /// says so.
   SetFormat format = SetFormat::text;
 };
 

@@ -45,7 +45,9 @@ struct Output {
   /// Lines of text. The file appears whole or stays as it was, so it may also be an input. An existing
   /// file keeps its mode, a symbolic link is followed, and a device or FIFO is written in place. A name that
   /// ends in .gz, .zst, .xz or .bz2 is compressed.
-  static Output file(const std::filesystem::path& path) { return {.target = path, .name = path.string(), .format = format_of(path)}; }
+  static Output file(const std::filesystem::path& path) {
+    return {.target = path, .name = path.string(), .format = format_of(path)};
+  }
   /// Lines of text, written to an open descriptor that is left open.
   static Output descriptor(int number, std::string name = "(descriptor)") {
     return {.target = Descriptor{number}, .name = std::move(name)};
@@ -61,9 +63,10 @@ struct Output {
 
   std::variant<std::monostate, std::filesystem::path, Descriptor, std::string*, Callback> target;
   /// What messages call it.
-std::string name;
-/// A stored set takes the place of text, for intersect(), unite(), diff() and occurs(). file() takes it from the name.
-SetFormat format = SetFormat::text;
+  std::string name;
+  /// A stored set takes the place of text, for intersect(), unite(), diff() and occurs(). file() takes it
+  /// from the name.
+  SetFormat format = SetFormat::text;
 };
 
 /// Writes your own bytes to an Output, with the guarantees that jobs give. For one thread at a time.

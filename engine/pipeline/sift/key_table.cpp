@@ -121,7 +121,7 @@ void KeyTable::sift_round(SiftBatch& batch, std::span<const std::uint32_t> rows,
     const std::uint64_t candidates = bucket.candidates(mark_of(hash));
     const std::size_t slot = first_slot(candidates | (0x80ULL << 48));
     const unsigned agrees = unsigned{candidates != 0} & unsigned{bucket.tags[slot] == tag_of(hash)};
-    const unsigned full = unsigned{bucket.size() == Bucket::width};
+    const auto full = unsigned{bucket.size() == Bucket::width};
     __builtin_prefetch(&bucket + full);
     likely[likely_count] = {.row = rows[i], .place = bucket.places[slot]};
     likely_count += agrees;

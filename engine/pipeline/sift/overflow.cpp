@@ -36,7 +36,8 @@ void Overflow::note_row_text(SiftBatch& batch, std::size_t row) const {
   const std::string_view text = batch.row(row);
   const bool leaves_out_key = batch.key_text == batch.row_text && batch.fates[row] == Fate::spilled;
   const std::string_view key = leaves_out_key ? batch.key(row) : text.substr(0, 0);
-  const std::string_view before(text.data(), key.data());
+  const std::string_view before =
+      text.substr(0, leaves_out_key ? batch.key_begins[row] - batch.row_begins[row] : 0);
   const std::string_view after = text.substr(before.size() + key.size());
   const std::size_t end_bytes = std::max<std::size_t>(lines_->line_end_bytes(after.data() + after.size()), 1);
   char* const out =
