@@ -27,9 +27,10 @@ endif()
 if(BITSIEVE_BUILD_COMMAND)
   set(BITSIEVE_PEERS "" CACHE PATH "A prefix that has CRoaring 4 and Boost, to test and measure against")
   if(EXISTS "${BITSIEVE_PEERS}")
-    # Imported by path, so that nothing else of ours is taken from that prefix.
+    # Copied, so that no other library is taken from that prefix.
+    file(COPY ${BITSIEVE_PEERS}/lib/libroaring.so DESTINATION ${PROJECT_BINARY_DIR}/peers FOLLOW_SYMLINK_CHAIN)
     add_library(bitsieve_croaring SHARED IMPORTED)
-    set_target_properties(bitsieve_croaring PROPERTIES IMPORTED_LOCATION ${BITSIEVE_PEERS}/lib/libroaring.so
+    set_target_properties(bitsieve_croaring PROPERTIES IMPORTED_LOCATION ${PROJECT_BINARY_DIR}/peers/libroaring.so
                                                        INTERFACE_INCLUDE_DIRECTORIES ${BITSIEVE_PEERS}/include)
   endif()
   add_subdirectory(bench)

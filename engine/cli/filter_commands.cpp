@@ -63,7 +63,7 @@ Stats plan(const Call& call) {
   return write_text(call.output(), call.json ? plan_json(shapes) : plan_text(shapes));
 }
 
-constexpr std::array commands{
+constexpr std::array filter_specs{
     CommandSpec{
         .name = "bloom build",
         .scope = scope::build,
@@ -154,6 +154,6 @@ constexpr std::array commands{
 
 }  // namespace
 
-std::span<const CommandSpec> filter_commands() { return commands; }
+std::span<const CommandSpec> filter_commands() { return filter_specs; }
 
 }  // namespace bitsieve::cli

@@ -6,11 +6,11 @@ namespace bitsieve::cli {
 namespace {
 
 template <auto Job>
-Stats run(const Call& call) {
+Stats run_on_keys(const Call& call) {
   return Job(call.inputs(), call.output(), call.options);
 }
 
-constexpr std::array commands{
+constexpr std::array key_specs{
     CommandSpec{
         .name = "intersect",
         .scope = scope::plain_sets,
@@ -22,7 +22,7 @@ constexpr std::array commands{
                     "# How many addresses came every day, within 1 GiB\n"
                     "bitsieve intersect -t ipv4 -c --memory 1G day*.txt\n",
         .min_inputs = 2,
-        .run = run<intersect>,
+        .run = run_on_keys<intersect>,
     },
     CommandSpec{
         .name = "union",
@@ -36,7 +36,7 @@ constexpr std::array commands{
                     "bitsieve union monday.txt tuesday.txt -o ids.roaring\n"
                     "# The number of distinct values in a column\n"
                     "bitsieve union -c customers.csv -f email\n",
-        .run = run<unite>,
+        .run = run_on_keys<unite>,
     },
     CommandSpec{
         .name = "diff",
@@ -47,7 +47,7 @@ constexpr std::array commands{
         .examples = "# The IDs never seen before\n"
                     "bitsieve diff -t int today.txt history/*.txt -o new.txt\n",
         .min_inputs = 2,
-        .run = run<diff>,
+        .run = run_on_keys<diff>,
     },
     CommandSpec{
         .name = "occurs",
@@ -71,7 +71,7 @@ constexpr std::array commands{
         .details = "",
         .examples = "# The ten busiest addresses of a log\n"
                     "bitsieve count access.log -d space -f 1 --top 10\n",
-        .run = run<count>,
+        .run = run_on_keys<count>,
     },
     CommandSpec{
         .name = "compare",
@@ -92,6 +92,6 @@ constexpr std::array commands{
 
 }  // namespace
 
-std::span<const CommandSpec> key_commands() { return commands; }
+std::span<const CommandSpec> key_commands() { return key_specs; }
 
 }  // namespace bitsieve::cli

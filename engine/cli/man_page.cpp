@@ -38,7 +38,7 @@ std::string describe(const OptionSpec& option) {
   }
   const bool is_general = (option.scope & scope::readers) == scope::readers;
   return fmt::format(".TP\n{}\\fB\\-\\-{}\\fR \\fI{}\\fR\n{}{}\n",
-                     option.letter != 0 ? fmt::format("\\fB\\-{}\\fR, ", option.letter) : "",
+                     option.letter != 0 ? fmt::format(R"(\fB\-{}\fR, )", option.letter) : "",
                      plain(option.name), option.value, plain(option.help),
                      is_general ? "" : fmt::format(" ({})", takers));
 }

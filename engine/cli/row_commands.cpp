@@ -11,7 +11,7 @@ Stats run_with_lists(const Call& call) {
   return Job(inputs.front(), {inputs.begin() + 1, inputs.end()}, call.output(), call.options);
 }
 
-constexpr std::array commands{
+constexpr std::array row_specs{
     CommandSpec{
         .name = "dedup",
         .scope = scope::rows,
@@ -50,6 +50,6 @@ constexpr std::array commands{
 
 }  // namespace
 
-std::span<const CommandSpec> row_commands() { return commands; }
+std::span<const CommandSpec> row_commands() { return row_specs; }
 
 }  // namespace bitsieve::cli

@@ -7,12 +7,12 @@
 namespace bitsieve::cli {
 
 std::string stats_json(std::string_view command, const Stats& stats) {
-  using Json = nlohmann::ordered_json;
-  Json json{{"command", command}, {"inputs", Json::array()}, {"results", stats.results}};
+  using Report = nlohmann::ordered_json;
+  Report json{{"command", command}, {"inputs", Report::array()}, {"results", stats.results}};
   for (const InputStats& input : stats.inputs) {
     json["inputs"].push_back({{"name", input.name},
                               {"bytes", input.bytes},
-                              {"header", input.header.empty() ? Json() : Json(input.header)},
+                              {"header", input.header.empty() ? Report() : Report(input.header)},
                               {"rows_read", input.rows},
                               {"rows_skipped", input.skipped},
                               {"rows_without_key", input.without_key}});
@@ -26,7 +26,7 @@ std::string stats_json(std::string_view command, const Stats& stats) {
                {"threads", stats.threads},
                {"isa", active_isa()}});
   // A file's name need not be UTF-8.
-  return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+  return json.dump(2, ' ', true, Report::error_handler_t::replace) + '\n';
 }
 
 }  // namespace bitsieve::cli

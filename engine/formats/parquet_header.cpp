@@ -10,10 +10,6 @@ using NextByte = std::function<std::uint8_t()>;
 constexpr unsigned i32_type = 5;
 constexpr unsigned struct_type = 12;
 
-void require(bool condition, const char* fault) {
-  if (!condition) throw StreamFault(fault);
-}
-
 /// A zigzag varint that is not negative.
 std::uint64_t read_natural(const NextByte& next_byte) {
   std::uint64_t zigzag = 0;
@@ -21,7 +17,7 @@ std::uint64_t read_natural(const NextByte& next_byte) {
     const std::uint8_t byte = next_byte();
     zigzag |= std::uint64_t{byte & 0x7FU} << shift;
     if (byte >= 0x80) continue;
-    require(zigzag % 2 == 0 && zigzag <= UINT32_MAX, "a number in its header is out of range");
+    require_intact(zigzag % 2 == 0 && zigzag <= UINT32_MAX, "a number in its header is out of range");
     return zigzag / 2;
   }
   throw StreamFault("a number in its header is too long");
@@ -56,20 +52,21 @@ std::uint64_t read_parquet_header(const NextByte& next_byte) {
   unsigned seen = 0;
   for (FieldHead field = read_field(next_byte, 0); field.type != 0 || field.number != 0;
        field = read_field(next_byte, field.number)) {
-    require(field.number >= 1 && field.number <= 4 &&
-                field.type == (field.number == 1 ? i32_type : struct_type) && (seen >> field.number) % 2 == 0,
-            "it does not open as a Parquet Bloom filter does");
+    require_intact(field.number >= 1 && field.number <= 4 &&
+                       field.type == (field.number == 1 ? i32_type : struct_type) &&
+                       (seen >> field.number) % 2 == 0,
+                   "it does not open as a Parquet Bloom filter does");
     seen |= 1U << field.number;
     if (field.number == 1) {
       bytes = read_natural(next_byte);
       continue;
     }
     const FieldHead member = read_field(next_byte, 0);
-    require(member.number == 1 && member.type == struct_type && next_byte() == 0 && next_byte() == 0,
-            "it is not an uncompressed split-block filter with xxHash");
+    require_intact(member.number == 1 && member.type == struct_type && next_byte() == 0 && next_byte() == 0,
+                   "it is not an uncompressed split-block filter with xxHash");
   }
-  require(seen == 0b11110, "its header lacks a field");
-  require(bytes > 0 && bytes % 32 == 0, "its size is no whole number of blocks");
+  require_intact(seen == 0b11110, "its header lacks a field");
+  require_intact(bytes > 0 && bytes % 32 == 0, "its size is no whole number of blocks");
   return bytes;
 }
 

@@ -34,7 +34,7 @@ struct Container {
 };
 
 constexpr std::uint32_t bytes_without_runs(std::uint32_t values) {
-  return values <= max_array_values ? 2 * values : bitset_bytes;
+  return values <= max_array_values ? 2 * values : std::uint32_t{bitset_bytes};
 }
 constexpr std::uint32_t bytes_of_runs(std::uint32_t runs) { return 2 + (4 * runs); }
 

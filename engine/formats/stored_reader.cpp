@@ -9,10 +9,6 @@ namespace {
 
 using roaring::load;
 
-void require(bool condition, const char* fault) {
-  if (!condition) throw StreamFault(fault);
-}
-
 /// A stored set may begin with any bytes, so only its name says whether it is compressed.
 std::unique_ptr<ByteSource> open_stored(const Input& input, const ReadWatch& watch) {
   const std::optional<Compression> compression = compression_named(input.name);
@@ -36,11 +32,11 @@ StoredReader::StoredReader(const Input& input, SetFormat format, std::size_t pie
     : bytes_(open_stored(input, watch), watch.waiting), format_(format), piece_bytes_(piece_bytes) {}
 
 void StoredReader::read_fully(std::span<char> out) {
-  require(bytes_.read(out) == out.size(), "it is cut short");
+  require_intact(bytes_.read(out) == out.size(), "it is cut short");
 }
 
 void StoredReader::append_fully(std::size_t count, StoredPiece& piece) {
-  require(bytes_.append(count, piece.stretch) == count, "it is cut short");
+  require_intact(bytes_.append(count, piece.stretch) == count, "it is cut short");
 }
 
 template <class Number>
@@ -57,7 +53,7 @@ bool StoredReader::next(StoredPiece& piece) {
   if (format_ == SetFormat::u32 || format_ == SetFormat::u64) {
     const std::size_t width = format_ == SetFormat::u32 ? 4 : 8;
     const std::size_t bytes = bytes_.append(((piece_bytes_ / width) + 1) / 2 * 2 * width, piece.stretch);
-    require(bytes % width == 0, "it ends within a value");
+    require_intact(bytes % width == 0, "it ends within a value");
     piece.values = bytes / width;
     return bytes > 0;
   }
@@ -75,17 +71,17 @@ bool StoredReader::next(StoredPiece& piece) {
 
 bool StoredReader::open_stream() {
   if (!streams_left_) {
-    const bool wide = format_ == SetFormat::roaring64;
-    streams_left_ = bytes_.at_end() ? 0 : (wide ? read_number<std::uint64_t>() : 1);
-    require(streams_left_ <= UINT32_MAX, "it claims too many buckets");
+    streams_left_ = bytes_.at_end() ? 0 : 1;
+    if (streams_left_ == 1 && format_ == SetFormat::roaring64) streams_left_ = read_number<std::uint64_t>();
+    require_intact(streams_left_ <= UINT32_MAX, "it claims too many buckets");
   }
   if (streams_left_ == 0) {
-    require(bytes_.at_end(), "other bytes follow the set");
+    require_intact(bytes_.at_end(), "other bytes follow the set");
     return false;
   }
   streams_left_ = streams_left_.value_or(0) - 1;
   const std::uint64_t bucket = format_ == SetFormat::roaring64 ? read_number<std::uint32_t>() : 0;
-  require(std::exchange(bucket_, bucket) < bucket, "its buckets do not rise");
+  require_intact(std::exchange(bucket_, bucket) < bucket, "its buckets do not rise");
   read_stream_header();
   return true;
 }
@@ -93,9 +89,10 @@ bool StoredReader::open_stream() {
 void StoredReader::read_stream_header() {
   const auto opening = read_number<std::uint32_t>();
   const bool has_runs = static_cast<std::uint16_t>(opening) == roaring::opening_with_runs;
-  require(has_runs || opening == roaring::opening_without_runs, "a set in it does not open as Roaring's do");
+  require_intact(has_runs || opening == roaring::opening_without_runs,
+                 "a set in it does not open as Roaring's do");
   containers_ = has_runs ? (opening >> 16) + 1 : read_number<std::uint32_t>();
-  require(containers_ <= roaring::max_containers, "it claims too many containers");
+  require_intact(containers_ <= roaring::max_containers, "it claims too many containers");
   const std::size_t flag_bytes = has_runs ? (containers_ + 7) / 8 : 0;
   const bool has_offsets = !has_runs || containers_ >= roaring::containers_for_offsets;
   header_.resize(flag_bytes + (containers_ * (has_offsets ? 8 : 4)));
@@ -113,14 +110,16 @@ void StoredReader::add_containers(StoredPiece& piece, std::size_t& weight) {
     const std::size_t i = next_container_;
     const auto key = load<std::uint16_t>(descriptors_, 2 * i);
     const std::uint32_t values = load<std::uint16_t>(descriptors_, (2 * i) + 1) + 1U;
-    require(i == 0 || load<std::uint16_t>(descriptors_, 2 * (i - 1)) < key, "its containers do not rise");
-    require(offsets_ == nullptr || load<std::uint32_t>(offsets_, i) == position_, "an offset in it is wrong");
+    require_intact(i == 0 || load<std::uint16_t>(descriptors_, 2 * (i - 1)) < key,
+                   "its containers do not rise");
+    require_intact(offsets_ == nullptr || load<std::uint32_t>(offsets_, i) == position_,
+                   "an offset in it is wrong");
     const bool has_runs = run_flags_ != nullptr && ((run_flags_[i / 8] >> (i % 8)) & 1) != 0;
     std::uint32_t bytes = roaring::bytes_without_runs(values);
     if (has_runs && offsets_ != nullptr && i + 1 < containers_) {
       bytes = load<std::uint32_t>(offsets_, i + 1) - load<std::uint32_t>(offsets_, i);
-      require(bytes >= roaring::bytes_of_runs(1) && bytes <= roaring::bytes_of_runs(values),
-              "an offset in it is wrong");
+      require_intact(bytes >= roaring::bytes_of_runs(1) && bytes <= roaring::bytes_of_runs(values),
+                     "an offset in it is wrong");
     } else if (has_runs) {  // Only its own first bytes tell its size.
       if (unread > 0) break;
       const auto runs = read_number<std::uint16_t>();

@@ -21,6 +21,10 @@ class StreamFault : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+inline void require_intact(bool condition, const char* fault) {
+  if (!condition) throw StreamFault(fault);
+}
+
 /// For one thread at a time, except for read_reserved().
 class ByteSource {
  public:

@@ -8,7 +8,7 @@
 namespace bitsieve {
 namespace {
 
-constexpr std::string_view remedy = "choose another directory with --temp-dir, or raise --memory";
+constexpr std::string_view spill_remedy = "choose another directory with --temp-dir, or raise --memory";
 
 }  // namespace
 
@@ -26,7 +26,7 @@ void SpillFile::open() {
   // NFS and some others cannot make a file without a name.
   std::string name = folder_ / "bitsieve-XXXXXX";
   file_ = File(mkostemp(name.data(), O_CLOEXEC));
-  if (!file_) throw_io_error(folder_.native(), "cannot create a temporary file", errno, remedy);
+  if (!file_) throw_io_error(folder_.native(), "cannot create a temporary file", errno, spill_remedy);
   unlink(name.c_str());
 }
 
@@ -53,7 +53,7 @@ void SpillFile::free_page(std::uint64_t offset) {
 
 void SpillFile::write_at(std::uint64_t offset, std::string_view bytes) {
   if (!write_fully(file_.descriptor(), bytes, offset))
-    throw_io_error(folder_.native(), "cannot write a temporary file", errno, remedy);
+    throw_io_error(folder_.native(), "cannot write a temporary file", errno, spill_remedy);
   written_ += bytes.size();
 }
 

@@ -14,7 +14,8 @@ void Folder::begin(Need need, bool to_disk) {
 }
 
 void Folder::prepare(std::size_t slot, const Tally& tally) {
-  auto& [writer, selection] = slots_[slot];
+  ChunkWriter& writer = slots_[slot].writer;
+  Selection& selection = slots_[slot].selection;
   if (const auto* run = std::get_if<RunTally>(&tally)) {
     writer.add_sorted({run->keys, run->count}, run->weights);
     return;

@@ -34,8 +34,9 @@ void check_stored(const std::vector<Input>& inputs, const Options& options, KeyT
     require(options.comment.find_first_of("0123456789") != 0,
             "beside a stored set, --comment cannot begin with a digit");
   }
-  require(!std::ranges::all_of(inputs, is_stored) || inputs.empty() ||
-              !(options.raw || options.skip_invalid || options.record_end || !options.comment.empty()),
+  const bool has_line_option =
+      options.raw || options.skip_invalid || options.record_end || !options.comment.empty();
+  require(!has_line_option || inputs.empty() || !std::ranges::all_of(inputs, is_stored),
           "--raw, --comment, --record-end and --skip-invalid apply only to text, and every input is a stored "
           "set");
 }

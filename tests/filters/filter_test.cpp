@@ -17,12 +17,6 @@ using std::uint64_t;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-std::string bytes_of(const Filter& filter) {
-  std::string bytes;
-  filter.save(Output::string(bytes));
-  return bytes;
-}
-
 std::string golden(const std::string& name) {
   return read_file(std::filesystem::path(BITSIEVE_SOURCE_DIR) / "tests/filters/golden" / name);
 }

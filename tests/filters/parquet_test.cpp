@@ -16,18 +16,12 @@ namespace {
 using namespace std::string_literals;
 using std::uint64_t;
 
-std::string model_bits(uint64_t blocks, const Words& hashes) {
+std::string split_block_bits(uint64_t blocks, const Words& hashes) {
   std::string bytes(32 * blocks, '\0');
   for (const uint64_t hash : hashes) {
     for (const uint64_t bit : model::block_bits(((hash >> 32) * blocks) >> 32, hash))
       bytes[bit / 8] = static_cast<char>(bytes[bit / 8] | (1 << (bit % 8)));
   }
-  return bytes;
-}
-
-std::string bytes_of(const Filter& filter) {
-  std::string bytes;
-  filter.save(Output::string(bytes));
   return bytes;
 }
 
@@ -43,9 +37,9 @@ TEST_P(ParquetFilters, HashEachPhysicalTypeAsItStands) {
   narrow.insert(std::int8_t{1});
   wide.insert(1);
   text.insert("");
-  EXPECT_EQ(bytes_of(narrow), header_of_one_block() + model_bits(1, {0xF42F94001FCB5351}));
-  EXPECT_EQ(bytes_of(wide), header_of_one_block() + model_bits(1, {0x9F29CB17A2A49995}));
-  EXPECT_EQ(bytes_of(text), header_of_one_block() + model_bits(1, {0xEF46DB3751D8E999}));
+  EXPECT_EQ(bytes_of(narrow), header_of_one_block() + split_block_bits(1, {0xF42F94001FCB5351}));
+  EXPECT_EQ(bytes_of(wide), header_of_one_block() + split_block_bits(1, {0x9F29CB17A2A49995}));
+  EXPECT_EQ(bytes_of(text), header_of_one_block() + split_block_bits(1, {0xEF46DB3751D8E999}));
 }
 
 // At a size that is no power of two, the low half of a hash must play no part in choosing its block.
@@ -67,7 +61,7 @@ TEST_P(ParquetFilters, AreTheSameFromBatchesSingleKeysAndFiles) {
   std::string built;
   build_filter({Input::memory(lines)}, Output::string(built), {.kind = FilterKind::parquet, .size = size},
                {.type = KeyType::integer});
-  EXPECT_TRUE(built.ends_with(model_bits(blocks, hashes)));
+  EXPECT_TRUE(built.ends_with(split_block_bits(blocks, hashes)));
   EXPECT_TRUE(bytes_of(singly) == built && bytes_of(batched) == built);
   EXPECT_TRUE(ParquetBloomFilter<std::int64_t>::load(Input::memory(built)).may_contain(-1000));
   EXPECT_EQ(check_parquet_filter(Input::memory(built), {Input::memory(lines)}, Output::none(),

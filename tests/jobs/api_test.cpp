@@ -18,7 +18,7 @@ using testing::ThrowsMessage;
 
 Options integers() { return {.type = KeyType::integer}; }
 
-std::string sequence(std::uint64_t last) {
+std::string numbered_lines(std::uint64_t last) {
   std::string text;
   for (std::uint64_t key = 1; key <= last; ++key) text += std::to_string(key) + '\n';
   return text;
@@ -46,7 +46,7 @@ TEST(JobApi, ACallbackGetsSidesAndCounts) {
 }
 
 TEST(JobApi, CallbacksComeInOrderAndTheirExceptionsArrive) {
-  const std::string text = sequence(1'000'000);
+  const std::string text = numbered_lines(1'000'000);
   std::uint64_t last = 0;
   const auto follow = [&](std::span<const Result> batch) {
     for (const Result& result : batch) {
@@ -102,7 +102,7 @@ TEST(JobApi, AStopEndsTheWaitForAPipeAndKeepsTheOldOutput) {
 }
 
 TEST(JobApi, ACancelledTaskGroupDoesNotCutAJobShort) {
-  const std::string text = sequence(300'000);
+  const std::string text = numbered_lines(300'000);
   std::uint64_t results = 0;
   tbb::task_group group;
   group.run_and_wait([&] {
@@ -129,7 +129,7 @@ TEST(JobApi, AnOutputKeepsItsModeAndItsLink) {
 
 TEST(JobApi, AnInputThatShrinksIsAnError) {
   const TestFolder folder;
-  folder.write("a", sequence(200'000));
+  folder.write("a", numbered_lines(200'000));
   for (const std::uint64_t size : {100U, 1'200'000U}) {
     const auto source = open_bytes(Input::file(folder / "a"));
     fs::resize_file(folder / "a", size);
@@ -140,7 +140,7 @@ TEST(JobApi, AnInputThatShrinksIsAnError) {
       }
     };
     EXPECT_THAT(read_all, ThrowsMessage<BadInput>(HasSubstr("shrank")));
-    folder.write("a", sequence(200'000));
+    folder.write("a", numbered_lines(200'000));
   }
 }
 

@@ -16,7 +16,7 @@ struct Row {
   std::string bytes;
 };
 
-struct Document {
+struct ModelInput {
   std::string head;
   std::vector<Row> rows;
   std::string text;
@@ -29,15 +29,15 @@ std::string in_quotes(std::string_view text) {
   return cell + '"';
 }
 
-std::string answer_of_row_command(const Question& job, const std::vector<Document>& documents) {
+std::string answer_of_row_command(const Question& job, const std::vector<ModelInput>& documents) {
   std::set<std::string> known;
   const auto row_inputs = std::span(documents).first(job.command == Command::dedup ? documents.size() : 1);
-  for (const Document& list : std::span(documents).subspan(row_inputs.size())) {
+  for (const ModelInput& list : std::span(documents).subspan(row_inputs.size())) {
     for (const Row& row : list.rows) known.insert(row.key);
   }
   std::string text = documents.front().head;
   std::size_t count = 0;
-  for (const Document& document : row_inputs) {
+  for (const ModelInput& document : row_inputs) {
     for (const Row& row : document.rows) {
       const bool is_known = !row.key.empty() && known.contains(row.key);
       if (job.command == Command::dedup) known.insert(row.key);
@@ -49,7 +49,7 @@ std::string answer_of_row_command(const Question& job, const std::vector<Documen
   return job.options.count_only ? fmt::format("{}\n", count) : text;
 }
 
-std::string model_answer(const Question& job, const std::vector<Document>& documents) {
+std::string model_answer(const Question& job, const std::vector<ModelInput>& documents) {
   if (job.command >= Command::dedup) return answer_of_row_command(job, documents);
   KeyRows keys;
   std::map<std::string, std::size_t> places;
@@ -118,11 +118,11 @@ class SiftedJobs : public RandomJobs {
   }
 
   /// A table unless the delimiter is 0.
-  Document random_document(const std::vector<std::string>& pool, std::size_t rows, const Options& options,
-                           char delimiter) {
-    constexpr std::array notes{"", "plain", "5\" disk", "\"", "\n", "two\r\nlines,\"\n", ",;", "\"\",\""};
+  ModelInput random_document(const std::vector<std::string>& pool, std::size_t rows, const Options& options,
+                             char delimiter) {
+    constexpr std::array notes{"", "plain", "5\" disk", "\"", "\n", "two\r\nlines,\"\n", ",;", R"("",")"};
     const std::string end = below(3) == 0 ? "\r\n" : "\n";
-    Document document{.head = {}, .rows = {}, .text = {}, .input = Input::memory("")};
+    ModelInput document{.head = {}, .rows = {}, .text = {}, .input = Input::memory("")};
     if (delimiter != 0) {
       document.head =
           fmt::format("{}n{}Key{}note{}", below(3) == 0 ? "A title" + end : "", delimiter, delimiter, end);
@@ -155,11 +155,11 @@ class SiftedJobs : public RandomJobs {
     const std::vector<std::string> pool =
         type == KeyType::text ? random_texts(keys, delimiter != 0) : random_numbers(keys, type);
 
-    std::vector<Document> documents;
+    std::vector<ModelInput> documents;
     while (documents.size() < job.inputs)
       documents.push_back(random_document(pool, rows, job.options, delimiter));
     std::vector<Input> inputs;
-    for (const Document& document : documents) inputs.emplace_back(document.input).source = document.text;
+    for (const ModelInput& document : documents) inputs.emplace_back(document.input).source = document.text;
     std::string answer;
     const Stats stats =
         run_job({job.command, inputs, Output::string(answer), job.options, job.times}, budget);

@@ -14,7 +14,7 @@ std::string counts(std::string_view text, const Options& options = {}) {
   return outcome_of(Command::count, {Input::memory(text, "a")}, options);
 }
 
-std::string first_rows(std::string_view text, const Options& options = {}) {
+std::string deduplicated(std::string_view text, const Options& options = {}) {
   return outcome_of(Command::dedup, {Input::memory(text, "a")}, options);
 }
 
@@ -22,9 +22,10 @@ TEST(TextKeys, AreTheirBytes) {
   EXPECT_EQ(counts("7\n007\n7 \na\0\na\n\xFF\n7\r\n \t\n\xEF\xBB\xBF"
                    "7"s),
             "3\t7\n1\t007\n1\t7 \n1\ta\0\n1\ta\n1\t\xFF\n"s);
-  EXPECT_EQ(first_rows("\n\xEF\xBB\xBF\n \na\r\n\na\n \nb", {.raw = true}), "\n\xEF\xBB\xBF\n \na\r\na\nb\n");
-  EXPECT_EQ(first_rows("a,b,,a\r\n#c,d\nc", {.comment = "#", .record_end = ','}), "a\nb\nc\n");
-  EXPECT_EQ(first_rows("a\rb\r\na\nc\r"), "a\rb\r\nc\r");
+  EXPECT_EQ(deduplicated("\n\xEF\xBB\xBF\n \na\r\n\na\n \nb", {.raw = true}),
+            "\n\xEF\xBB\xBF\n \na\r\na\nb\n");
+  EXPECT_EQ(deduplicated("a,b,,a\r\n#c,d\nc", {.comment = "#", .record_end = ','}), "a\nb\nc\n");
+  EXPECT_EQ(deduplicated("a\rb\r\na\nc\r"), "a\rb\r\nc\r");
 }
 
 TEST(TextKeys, AreTrimmedAndFoldedByUnicode) {
@@ -40,12 +41,13 @@ TEST(TextKeys, AreTrimmedAndFoldedByUnicode) {
 
 TEST(TextKeys, MayBe16MiBLongAndNoMore) {
   const std::string row(max_row_bytes, 'x');
-  EXPECT_TRUE(first_rows(row + "\r\ny\n" + row) == row + "\r\ny\n");
+  EXPECT_TRUE(deduplicated(row + "\r\ny\n" + row) == row + "\r\ny\n");
   std::string growing;
   while (growing.size() < max_row_bytes / 2) growing += "\u0390";
   EXPECT_THAT(counts(growing, {.ignore_case = true}),
               testing::StartsWith("a:1: the key is longer than 16 MiB"));
-  for (const std::string& text : {"\n" + row + "x", "y\n" + row + "x\n", "y\n" + row + row})
+  const std::array too_long{"\n" + row + "x", "y\n" + row + "x\n", "y\n" + row + row};
+  for (const std::string& text : too_long)
     EXPECT_THAT(counts(text), testing::StartsWith("a:2: the row is longer than 16 MiB"));
 }
 

@@ -27,7 +27,7 @@ void add_to_counter(Words& low, Words& high, uint64_t position, uint64_t amount)
   put_bit(high, position, sum / 2);
 }
 
-std::vector<uint32_t> ones_of(const Words& words) {
+std::vector<uint32_t> listed_ones(const Words& words) {
   std::vector<uint32_t> ones;
   for (uint32_t position = 0; position < words.size() * 64; ++position) {
     if (bit(words, position) != 0) ones.push_back(position);
@@ -113,7 +113,7 @@ TEST_P(BitKernels, CombineAndCount) {
       const Guarded in_place(a.all());
       kernels().words.combine(op, in_place.data(), b.data(), n, in_place.data());
       ASSERT_EQ(in_place.all(), expected[op]);
-      ASSERT_EQ(kernels().words.combine_count(op, a.data(), b.data(), n), ones_of(expected[op]).size());
+      ASSERT_EQ(kernels().words.combine_count(op, a.data(), b.data(), n), listed_ones(expected[op]).size());
     }
   }
 }
@@ -121,7 +121,7 @@ TEST_P(BitKernels, CombineAndCount) {
 TEST_P(BitKernels, CountAndListOnes) {
   for (const std::size_t n : lengths()) {
     const Guarded words(random_words(n));
-    const std::vector<uint32_t> expected = ones_of(words.all());
+    const std::vector<uint32_t> expected = listed_ones(words.all());
     ASSERT_EQ(kernels().words.count_ones(words.data(), n), expected.size());
     const Guarded<uint32_t> out(expected.size() + kernels::slack);
     ASSERT_EQ(out.first(kernels().words.list_ones(words.data(), n, out.data())), expected);

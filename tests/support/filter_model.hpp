@@ -4,6 +4,18 @@
 #include <array>
 #include <cstdint>
 
+#include "bitsieve/filter.hpp"
+
+namespace bitsieve::test {
+
+inline std::string bytes_of(const Filter& filter) {
+  std::string bytes;
+  filter.save(Output::string(bytes));
+  return bytes;
+}
+
+}  // namespace bitsieve::test
+
 namespace bitsieve::test::model {
 
 inline constexpr std::uint64_t golden = 0x9E3779B97F4A7C15;
