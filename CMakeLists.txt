@@ -28,7 +28,8 @@ if(BITSIEVE_BUILD_COMMAND)
   set(BITSIEVE_PEERS "" CACHE PATH "A prefix that has CRoaring 4 and Boost, to test and measure against")
   if(EXISTS "${BITSIEVE_PEERS}")
     # Copied, so that no other library is taken from that prefix.
-    file(COPY ${BITSIEVE_PEERS}/lib/libroaring.so DESTINATION ${PROJECT_BINARY_DIR}/peers FOLLOW_SYMLINK_CHAIN)
+    file(GLOB croaring_files ${BITSIEVE_PEERS}/lib/libroaring.so*)
+    file(COPY ${croaring_files} DESTINATION ${PROJECT_BINARY_DIR}/peers)
     add_library(bitsieve_croaring SHARED IMPORTED)
     set_target_properties(bitsieve_croaring PROPERTIES IMPORTED_LOCATION ${PROJECT_BINARY_DIR}/peers/libroaring.so
                                                        INTERFACE_INCLUDE_DIRECTORIES ${BITSIEVE_PEERS}/include)
