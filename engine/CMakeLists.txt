@@ -33,7 +33,6 @@ add_library(
   io/byte_source.cpp
   io/codec.cpp
   io/compression.cpp
-  io/decoder.cpp
   io/exact_reader.cpp
   io/file.cpp
   io/file_lock.cpp
@@ -106,6 +105,12 @@ target_include_directories(bitsieve_engine SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS}
 target_compile_features(bitsieve_engine PUBLIC cxx_std_20)
 target_link_libraries(bitsieve_engine PRIVATE BZip2::BZip2 fmt::fmt PkgConfig::bitsieve_modules TBB::tbb)
 set_source_files_properties(support/runtime.cpp PROPERTIES COMPILE_DEFINITIONS BITSIEVE_VERSION="${PROJECT_VERSION}")
+
+# Apart from the dependencies' include paths, where GNU libiconv's header could hide the C library's.
+add_library(bitsieve_decoder OBJECT io/decoder.cpp)
+bitsieve_configure(bitsieve_decoder)
+target_include_directories(bitsieve_decoder PRIVATE include)
+target_sources(bitsieve_engine PRIVATE $<TARGET_OBJECTS:bitsieve_decoder>)
 
 if(BITSIEVE_BUILD_COMMAND)
   add_subdirectory(cli)

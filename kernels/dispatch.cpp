@@ -23,6 +23,7 @@ bool runs_avx512() {
   return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
          __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
          __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi2") &&
+         __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512ifma") &&
          __builtin_cpu_supports("avx512vpopcntdq");
 }
 

@@ -1,9 +1,9 @@
 #include "engine/io/decoder.hpp"
 
-#include <fmt/format.h>
 #include <iconv.h>
 
 #include <cerrno>
+#include <utility>
 #include <vector>
 
 #include "bitsieve/error.hpp"
@@ -16,7 +16,7 @@ using Converter = std::unique_ptr<void, int (*)(iconv_t)>;
 Converter open_converter(const std::string& encoding) {
   iconv_t converter = iconv_open("UTF-8", encoding.c_str());
   if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-    throw BadArgument(fmt::format("unknown encoding '{}'; `iconv -l` lists the names", printable(encoding)));
+    throw BadArgument("unknown encoding '" + printable(encoding) + "'; `iconv -l` lists the names");
   }
   return {converter, iconv_close};
 }
@@ -42,8 +42,8 @@ class Decoder final : public ByteSource {
     begin_ = end_ - unread;
     if (room < out.size()) return out.size() - room;
     if (failed && (error == EILSEQ || !more)) {
-      throw StreamFault(
-          fmt::format("the text is not valid {}; name its encoding with --encoding", printable(encoding_)));
+      throw StreamFault("the text is not valid " + printable(encoding_) +
+                        "; name its encoding with --encoding");
     }
     return more ? std::optional<std::size_t>(0) : std::nullopt;
   }

@@ -37,7 +37,7 @@ TEST_F(Installed, IsFoundByCMakeAndPkgConfigWhereverItIsMoved) {
   install();
   build_consumer("-DCMAKE_PREFIX_PATH=$PWD/usr");
   EXPECT_THAT(printed(R"sh(lib=$(dirname "$(find "$PWD/usr" -name 'libbitsieve.*' | head -1)")
-      "$CXX" -std=c++20 tour.cpp $(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --cflags --libs bitsieve) -Wl,-rpath,"$lib" -o plain
+      "$CXX" -std=c++20 tour.cpp $(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --cflags --libs bitsieve) -Wl,-rpath,"$lib" $LDFLAGS -o plain
       ./plain)sh"),
               HasSubstr("in both: 2"));
   EXPECT_EQ(printed("seq 3 | usr/bin/bitsieve intersect - <(seq 2 9)"), "2\n3\n");
