@@ -1,6 +1,7 @@
 """The command lines with which each program does a job."""
 
 import os
+import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +23,14 @@ class Contender:
 def bitsieve(binary: Path, job: Job, threads: int = THREADS, name: str = "bitsieve") -> Contender:
     options = ["-t", "text" if job.column == "text" else "int", "-j", str(threads), "--temp-dir", "."]
     return Contender(name, {"": [str(binary), *COMMANDS[job.task], *options, *job.inputs]})
+
+
+def each_back_end(binary: Path, job: Job) -> list[Contender]:
+    """The default, and AVX2 where that runs."""
+    default = bitsieve(binary, job)
+    narrow = subprocess.run([binary, "--isa", "avx2", "--version"], capture_output=True, check=False)
+    on_avx2 = Contender("On AVX2", {"": [*default.methods[""], "--isa", "avx2"]})
+    return [default, on_avx2] if narrow.returncode == 0 else [default]
 
 
 def duckdb_queries(job: Job) -> dict[str, str]:

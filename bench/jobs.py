@@ -7,6 +7,7 @@ Task = Literal["intersect", "once", "dedup", "capped", "drop", "top"]
 Column = Literal["u32", "u64", "text"]
 
 CAP = "256M"
+ROWS: dict[Column, int] = {"u32": 100_000_000, "u64": 50_000_000, "text": 20_000_000}
 COMMANDS: dict[Task, list[str]] = {
     "intersect": ["intersect"],
     "once": ["occurs", "once"],
@@ -59,3 +60,20 @@ class StoredJob:
 
     title: str
     inputs: list[str]
+
+
+def uniform(task: Task, column: Column, scale: float) -> Job:
+    return Job(task, "url" if column == "text" else column, column, int(ROWS[column] * scale))
+
+
+def main_jobs(scale: float) -> list[Job]:
+    return [uniform("intersect", "u32", scale), uniform("once", "u32", scale), uniform("intersect", "u64", scale)]
+
+
+def text_jobs(scale: float) -> list[Job]:
+    return [
+        uniform("intersect", "text", scale),
+        uniform("dedup", "text", scale),
+        Job("drop", "csv", "text", int(10_000_000 * scale)),
+        Job("top", "zipfurl", "text", int(ROWS["text"] * scale)),
+    ]

@@ -14,11 +14,14 @@ from functools import partial
 from pathlib import Path
 
 import contenders
+from chart import Lead, to_svg
+from cluster import race_spark
 from contenders import THREADS, Contender
-from jobs import Column, Job, StoredJob, Task
+from jobs import Column, Job, StoredJob, main_jobs, text_jobs, uniform
+from memory import measure_extremes, measure_large
+from tables import print_head, print_row
 from track import Timing, Track
 
-ROWS: dict[Column, int] = {"u32": 100_000_000, "u64": 50_000_000, "text": 20_000_000}
 SHAPES: dict[Column, list[str]] = {
     "u32": ["dense", "sorted", "zipf32", "hot32"],
     "u64": ["phone", "window", "stride", "zipf64", "hot64"],
@@ -26,57 +29,33 @@ SHAPES: dict[Column, list[str]] = {
 }
 
 
-def uniform(task: Task, column: Column, scale: float) -> Job:
-    return Job(task, "url" if column == "text" else column, column, int(ROWS[column] * scale))
-
-
-def main_jobs(scale: float) -> list[Job]:
-    return [uniform("intersect", "u32", scale), uniform("once", "u32", scale), uniform("intersect", "u64", scale)]
-
-
-def text_jobs(scale: float) -> list[Job]:
-    return [
-        uniform("intersect", "text", scale),
-        uniform("dedup", "text", scale),
-        Job("drop", "csv", "text", int(10_000_000 * scale)),
-        Job("top", "zipfurl", "text", int(ROWS["text"] * scale)),
-    ]
-
-
-def print_row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-
-
-def print_head(*cells: str) -> None:
-    print()
-    print_row(*cells)
-    print_row(*["---"] * len(cells))
-
-
 def seconds(timing: Timing) -> str:
     return f"{timing.seconds:.3g} s" + (f" ({timing.method})" if timing.method else "")
 
 
-def race_jobs(track: Track, scale: float) -> None:
-    print_head("Job", "bitsieve", "Polars", "DuckDB", "NumPy", "GNU sort", "Lead over Polars and DuckDB")
-    for job in main_jobs(scale):
-        field = [contenders.bitsieve(track.binary, job), *contenders.peers(job), contenders.gnu_sort(job)]
+def race_whole_jobs(track: Track, jobs: list[Job]) -> None:
+    """The lead is over the faster of Polars and DuckDB, or under a cap over GNU sort."""
+    names = ["bitsieve", "On AVX2", "Polars", "DuckDB", *(["NumPy"] if jobs[0].column != "text" else []), "GNU sort"]
+    print_head("Job", *names, "Lead", "On AVX2")
+    for job in jobs:
+        field = contenders.each_back_end(track.binary, job)
+        if job.task != "capped":
+            field += contenders.peers(job)
+        if job.task in ("intersect", "once", "capped"):
+            field.append(contenders.gnu_sort(job))
         times = track.race([(job, contender) for contender in field])
-        lead = min(times["Polars"].seconds, times["DuckDB"].seconds) / times["bitsieve"].seconds
-        print_row(job.title, *map(seconds, times.values()), f"{lead:.1f}x")
+        peer = min(["GNU sort"] if job.task == "capped" else ["Polars", "DuckDB"], key=lambda name: times[name].seconds)
+        leads = (f"{times[peer].seconds / times[name].seconds:.1f}x" if name in times else "" for name in names[:2])
+        print_row(job.title, *(seconds(times[name]) if name in times else "" for name in names), *leads)
+        track.leads.append(Lead(job.title, times["bitsieve"].seconds, peer, times[peer].seconds))
+
+
+def race_jobs(track: Track, scale: float) -> None:
+    race_whole_jobs(track, main_jobs(scale))
 
 
 def race_text(track: Track, scale: float) -> None:
-    print_head("Job", "bitsieve", "Polars", "DuckDB", "GNU sort", "Lead")
-    for job in [*text_jobs(scale), uniform("capped", "text", scale)]:
-        rivals = [contenders.gnu_sort(job)] if job.task == "capped" else contenders.peers(job)
-        field = [contenders.bitsieve(track.binary, job), *rivals]
-        if job.task == "intersect":
-            field.append(contenders.gnu_sort(job))
-        times = track.race([(job, contender) for contender in field])
-        lead = min(times[rival.name].seconds for rival in rivals) / times["bitsieve"].seconds
-        names = ("bitsieve", "Polars", "DuckDB", "GNU sort")
-        print_row(job.title, *(seconds(times[name]) if name in times else "" for name in names), f"{lead:.1f}x")
+    race_whole_jobs(track, [*text_jobs(scale), uniform("capped", "text", scale)])
 
 
 def race_shapes(track: Track, scale: float, columns: list[Column]) -> None:
@@ -102,52 +81,6 @@ def race_scaling(track: Track, scale: float) -> None:
         one, two, small = times.values()
         gain, growth = one.seconds / two.seconds, two.seconds / small.seconds
         print_row(job.title, seconds(one), seconds(two), f"{gain:.2f}x", seconds(small), f"{growth:.1f}x")
-
-
-def print_stats(track: Track, title: str, time: str) -> None:
-    # GNU time starts the job from a small process; the peak that a child of Python reports includes Python's.
-    peak = int((track.folder / "peak").read_text()) / 1024
-    spilled = json.loads((track.folder / "stats.json").read_text())["bytes_spilled"] / 2**20
-    print_row(title, time, f"{peak:.0f} MiB", f"{spilled:.0f} MiB")
-
-
-def watched(command: list[str]) -> list[str]:
-    return ["time", "-f%M", "-opeak", *command, "--stats", "stats.json"]
-
-
-def measure_job(track: Track, job: Job, options: list[str], title: str) -> None:
-    track.generate(job)
-    command = watched([*contenders.bitsieve(track.binary, job).methods[""], *options])
-    times = [track.time(command, job.inputs) for _ in range(track.runs)]
-    print(title, *(f"{each:.3f}" for each in times), file=sys.stderr)
-    print_stats(track, title, f"{statistics.median(times):.3g} s")
-
-
-def measure_large(track: Track, scale: float) -> None:
-    """Needs 35 GB of disk."""
-    print_head("Job", "Time", "Peak memory", "Spilled")
-    for size, cap in ((1, "128M"), (10, "512M")):
-        job = uniform("dedup", "text", size * scale)
-        measure_job(track, job, ["--memory", cap], f"`dedup --memory {cap}`, {job.rows:,} URLs")
-
-
-def measure_extremes(track: Track, scale: float) -> None:
-    print_head("Job", "Time", "Peak memory", "Spilled")
-    ten = Job("intersect", "u32", "u32", 10)
-    track.generate(ten)
-    command = contenders.bitsieve(track.binary, ten).methods[""]
-    median = statistics.median(track.time(command, ten.inputs) for _ in range(101))
-    track.time(watched(command), ten.inputs)
-    print_stats(track, f"{ten.title}, ten lines", f"{median * 1000:.1f} ms")
-
-    for job in [*main_jobs(scale), *text_jobs(scale)]:
-        for cap in ([], ["--memory", "128M"]):
-            measure_job(track, job, cap, " ".join([job.title, *cap]))
-
-    rows = int(4_000_000_000 * scale)
-    pipe = ["bash", "-o", "pipefail", "-c", '"$1" "$2" "$3" "$4" | "${@:5}"', "-", *track.generator("random32", rows)]
-    time = track.time([*pipe, *watched([str(track.binary), "occurs", "once", "-t", "int", "-c"])], ten.inputs)
-    print_stats(track, f"`occurs once -c`, {rows:,} random 32-bit values from a pipe", f"{time:.3g} s")
 
 
 def race_stored(track: Track, scale: float) -> None:
@@ -194,6 +127,8 @@ def race_filters(track: Track, scale: float) -> None:
     print_head("Job", "bitsieve", "Debian's `bloom`", "Ratio")
     print_row("`bloom build -n` url", f"{build:.3g} s", f"{peer_build:.3g} s", f"{peer_build / build:.0f}x")
     print_row("`bloom check` url", f"{check:.3g} s", f"{peer_check:.3g} s", f"{peer_check / check:.0f}x")
+    track.leads.append(Lead("bloom build -n url", build, "bloom", peer_build))
+    track.leads.append(Lead("bloom check url", check, "bloom", peer_check))
     print_row("`bloom build` url, sizing itself", f"{sized:.3g} s", "", f"{sized / build:.1f} times the time of `-n`")
 
 
@@ -233,12 +168,13 @@ PARTS: dict[str, Callable[[Track, float], None]] = {
     "filters": race_filters,
     "rates": measure_rates,
     "kernels": measure_kernels,
+    "spark": race_spark,
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all but spark)")
     parser.add_argument("--scale", type=float, default=1, help="share of the full number of rows (default: 1)")
     parser.add_argument("--runs", type=int, default=5, help="timed runs after the warm-up (default: 5)")
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build directory; holds the workloads")
@@ -252,9 +188,11 @@ def main() -> None:
         track = Track(options.build.resolve() / "bin", Path(folder).resolve(), options.runs)
         version = subprocess.run([track.binary, "--version"], stdout=subprocess.PIPE, text=True, check=True).stdout
         print(f"{', '.join(version.splitlines())}, {THREADS} threads", flush=True)
-        for part in options.parts or PARTS:
+        for part in options.parts or [name for name in PARTS if name != "spark"]:
             PARTS[part](track, options.scale)
             track.clear()
+        if track.leads:
+            (options.build / "leads.svg").write_text(to_svg(track.leads))
 
 
 if __name__ == "__main__":

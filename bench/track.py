@@ -7,11 +7,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import polars as pl
 
+from chart import Lead
 from contenders import Contender
 from jobs import Job, StoredJob
 
@@ -27,6 +28,7 @@ class Track:
     bin_dir: Path
     folder: Path
     runs: int
+    leads: list[Lead] = field(default_factory=list)
 
     @property
     def binary(self) -> Path:

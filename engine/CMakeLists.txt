@@ -11,6 +11,7 @@ add_library(
   formats/cell_splitter.cpp
   formats/filter_file.cpp
   formats/line_dialect.cpp
+  formats/line_range.cpp
   formats/line_reader.cpp
   formats/number_faults.cpp
   formats/number_parser.cpp
@@ -30,6 +31,7 @@ add_library(
   formats/table_reader.cpp
   formats/text_source.cpp
   formats/top_rows.cpp
+  formats/value_sink.cpp
   io/byte_source.cpp
   io/codec.cpp
   io/compression.cpp
@@ -46,12 +48,20 @@ add_library(
   pipeline/chunk_writer.cpp
   pipeline/collectors.cpp
   pipeline/delivery.cpp
+  pipeline/exchange/blocks.cpp
+  pipeline/exchange/map.cpp
+  pipeline/exchange/merge.cpp
+  pipeline/exchange/ranked_parts.cpp
+  pipeline/exchange/reduce.cpp
+  pipeline/exchange/terms.cpp
   pipeline/filter_consumers.cpp
+  pipeline/filter_design.cpp
   pipeline/filter_jobs.cpp
   pipeline/filter_loading.cpp
   pipeline/folder.cpp
   pipeline/input_opener.cpp
   pipeline/job.cpp
+  pipeline/job_calls.cpp
   pipeline/job_checks.cpp
   pipeline/job_frame.cpp
   pipeline/key_batch.cpp
@@ -66,6 +76,7 @@ add_library(
   pipeline/ranking.cpp
   pipeline/run_reader.cpp
   pipeline/run_tallier.cpp
+  pipeline/running_set.cpp
   pipeline/scanner.cpp
   pipeline/selection.cpp
   pipeline/sift/key_table.cpp
@@ -114,4 +125,5 @@ target_sources(bitsieve_engine PRIVATE $<TARGET_OBJECTS:bitsieve_decoder>)
 
 if(BITSIEVE_BUILD_COMMAND)
   add_subdirectory(cli)
+  add_subdirectory(spark)
 endif()

@@ -5,6 +5,7 @@
 #include "kernels/generic/parse.hpp"
 #include "kernels/generic/positions.hpp"
 #include "kernels/generic/print.hpp"
+#include "kernels/generic/quarters.hpp"
 #include "kernels/generic/sorted.hpp"
 #include "kernels/generic/words.hpp"
 
@@ -22,6 +23,7 @@ extern constexpr Kernels BITSIEVE_BACK_END_TABLE{
              .parse_ipv4 = parse_ipv4,
              .print_decimals = print_decimals},
     .keys = key_kernels,
+    .quarters = quarter_kernels,
     .sorted = sorted_kernels,
     .filters = filter_kernels,
 };

@@ -142,9 +142,19 @@ struct KeyKernels {
   void (*scatter_narrow)(const uint64_t* keys, size_t n, Buckets buckets, uint32_t* cursors, uint32_t* out);
   /// Restores keys from their low halves, given that they lie in [first, first + 2^32).
   void (*widen)(const uint32_t* halves, size_t n, uint64_t first, uint64_t* out);
-  /// Adds `base` to n unaligned 16-bit values, and says whether they rise strictly. n >= 1. Reads and writes
-  /// with slack.
-  bool (*widen_rising)(const char* quarters, size_t n, uint64_t base, uint64_t* out);
+};
+
+/// For lists of n >= 1 unaligned 16-bit values, which are read with slack. `words` has a bit for each value.
+struct QuarterKernels {
+  /// Whether they rise strictly.
+  bool (*rise)(const char* quarters, size_t n);
+  /// Adds `base` to each, and writes them with slack.
+  void (*widen)(const char* quarters, size_t n, uint64_t base, uint64_t* out);
+  void (*set)(const char* quarters, size_t n, uint64_t* words);
+  /// Copies those whose bit is set, and returns their number. `out` has room for all, and may be `quarters`.
+  size_t (*copy_set)(const char* quarters, size_t n, const uint64_t* words, std::uint16_t* out);
+  /// Keeps the values that are among `count` quarters, and returns their number. Both rise.
+  size_t (*keep_common)(std::uint16_t* values, size_t n, const char* quarters, size_t count);
 };
 
 struct SortedKernels {
@@ -199,6 +209,7 @@ struct Kernels {
   PositionKernels<uint64_t> positions64;
   TextKernels text;
   KeyKernels keys;
+  QuarterKernels quarters;
   SortedKernels sorted;
   FilterKernels filters;
 

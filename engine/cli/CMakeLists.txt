@@ -5,9 +5,11 @@ add_library(bitsieve_chart OBJECT chart.cpp)
 bitsieve_configure(bitsieve_chart)
 target_link_libraries(bitsieve_chart PUBLIC fmt::fmt)
 
-add_executable(
-  bitsieve
+# The tests link these with another start.
+add_library(
+  bitsieve_command OBJECT
   call.cpp
+  cluster_task.cpp
   commands.cpp
   completions.cpp
   figures.cpp
@@ -23,8 +25,12 @@ add_executable(
   stats_json.cpp
   terminal.cpp
   values.cpp)
+bitsieve_configure(bitsieve_command)
+target_link_libraries(bitsieve_command PUBLIC bitsieve::engine fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
+
+add_executable(bitsieve)
 bitsieve_configure(bitsieve)
-target_link_libraries(bitsieve PRIVATE bitsieve::engine bitsieve_chart fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(bitsieve PRIVATE bitsieve_command bitsieve_chart)
 
 if(NOT BITSIEVE_INSTALL)
   return()

@@ -39,6 +39,7 @@ struct Call {
   std::optional<std::string> plot;
   std::optional<std::string> stats;
   std::optional<std::string> isa;
+  std::optional<std::string> task;
   Options options;
   FilterRecipe recipe;
   Verdict verdict = Verdict::maybe_present;

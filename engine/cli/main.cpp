@@ -6,6 +6,7 @@
 #include <csignal>
 #include <tuple>
 
+#include "engine/cli/cluster_task.hpp"
 #include "engine/cli/figures.hpp"
 #include "engine/cli/help.hpp"
 #include "engine/cli/stats_json.hpp"
@@ -61,7 +62,7 @@ void run(Call& call) {
     stats_file.emplace(output_named(*call.stats));
   }
   const bool watched = !call.quiet && isatty(STDERR_FILENO) != 0;
-  const Stats stats = run_with_progress(call, watched);
+  const Stats stats = call.task ? run_cluster_task(call, *call.task) : run_with_progress(call, watched);
 
   if (stats_file) {
     stats_file->write(stats_json(call.command->name, stats));

@@ -142,6 +142,8 @@ constexpr std::array options{
                "scalar, avx2, avx512 or neon (default: the fastest)",
                [](Call& call, Value value) { call.isa = value; }},
 
+    OptionSpec{"Resources", scope::all, 0, "task", "JSON", "one step of a job; only for bitsieve-spark",
+               [](Call& call, Value value) { call.task = value; }},
     OptionSpec{"About", scope::all, 'h', "help", "", "show this help, or a command's",
                [](Call& call, Value) { call.help = true; }},
     OptionSpec{"About", scope::all, 'V', "version", "", "show the version and the instruction set",

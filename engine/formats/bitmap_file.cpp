@@ -59,10 +59,10 @@ Bitmap Bitmap::load(const Input& input, std::uint64_t size) {
   const SetFormat format = stored(input.format);
   naming_damage(input, format, [&] {
     StoredReader reader(input, format, stored_write_bytes, {});
-    StoredDecoder decoder;
+
     for (StoredPiece piece; reader.next(piece);) {
       reader.complete(piece);
-      decoder.decode(piece, input, format, size - 1, filler);
+      decode_piece(piece, input, format, size - 1, filler);
     }
   });
   return bitmap;

@@ -6,9 +6,13 @@
 namespace bitsieve {
 
 void RowFramer::begin_input() {
-  held_.resize(margin)[margin - 1] = lines_.line_end();
   quoted_table_.reset();
   lone_cr_ = lines_.initial_lone_cr();
+  jump();
+}
+
+void RowFramer::jump() {
+  held_.resize(margin)[margin - 1] = lines_.line_end();
   searched_ = lines_end_ = quoted_until_ = 0;
   ended_ = end_supplied_ = false;
 }

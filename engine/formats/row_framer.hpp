@@ -29,6 +29,8 @@ class RowFramer {
   WholeRows lines_held();
   void drop(std::size_t bytes);
 
+  /// Forgets the held bytes, to go on at another line of the same input.
+  void jump();
   void set_table(const TableDialect& dialect);
 
   /// The rows that `bytes` complete. What is held is copied into the `room` before them, which has the margin

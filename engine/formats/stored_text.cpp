@@ -37,7 +37,7 @@ class StoredText final : public ByteSource, private ValueSink {
     naming_damage(input_, input_.format, [&] {
       more = reader_.next(piece_);
       reader_.complete(piece_);
-      decoder_.decode(piece_, input_, input_.format, largest_key(type_), *this);
+      decode_piece(piece_, input_, input_.format, largest_key(type_), *this);
     });
     unread_ = view_of(text_).substr(1);
     return more;
@@ -55,7 +55,6 @@ class StoredText final : public ByteSource, private ValueSink {
   KeyType type_;
   StoredReader reader_;
   StoredPiece piece_;
-  StoredDecoder decoder_;
   NumberPrinter printer_;
   Bytes text_;
   std::string_view unread_;

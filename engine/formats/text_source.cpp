@@ -57,14 +57,17 @@ std::string encoding_by_bom(ByteSource& source, const ReadWatch& watch) {
 }  // namespace
 
 TextSource open_text(const Input& input, bool raw, const ReadWatch& watch) {
-  std::unique_ptr<ByteSource> source = decompressed(open_bytes(input), watch);
+  std::unique_ptr<ByteSource> source = open_bytes(input);
+  const ByteSource* const verbatim = source.get();
+  source = decompressed(std::move(source), watch);
   refuse_binary(*source, input, watch);
   const std::string encoding =
       input.encoding.empty() && !raw ? encoding_by_bom(*source, watch) : input.encoding;
   if (!encoding.empty()) source = decode(std::move(source), encoding);
   const bool has_bom = !raw && source->opens_with(utf8_bom, watch.waiting);
   if (has_bom) source->drop_ahead(utf8_bom.size());
-  return {.bytes = std::move(source), .had_utf8_bom = has_bom};
+  const bool is_verbatim = source.get() == verbatim;
+  return {.bytes = std::move(source), .had_utf8_bom = has_bom, .is_verbatim = is_verbatim};
 }
 
 }  // namespace bitsieve

@@ -9,6 +9,8 @@ namespace bitsieve {
 struct TextSource {
   std::unique_ptr<ByteSource> bytes;
   bool had_utf8_bom = false;
+  /// Neither decompressed nor decoded.
+  bool is_verbatim = false;
 };
 
 /// Opens an input as UTF-8 or plain bytes, decompressed and past any BOM, which `raw` leaves alone. Throws

@@ -63,7 +63,7 @@ void Writer::write(std::string_view bytes) {
 void Writer::commit() {
   if (state_->compressor) state_->compressor->finish();
   if (state_->replacement) state_->replacement->commit();
-  state_ = std::make_unique<State>();
+  *state_ = State{};  // Nothing may fail once the file is in place, not even an allocation.
 }
 
 }  // namespace bitsieve

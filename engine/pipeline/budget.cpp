@@ -7,6 +7,7 @@
 
 #include "bitsieve/error.hpp"
 #include "engine/formats/opening.hpp"
+#include "engine/formats/stored_output.hpp"
 #include "engine/io/compression.hpp"
 #include "engine/pipeline/job_checks.hpp"
 #include "engine/support/machine.hpp"
@@ -139,7 +140,13 @@ Budget budget_for(const Options& options, const std::vector<Input>& inputs, cons
   const bool expects_window = std::ranges::any_of(
       inputs, [](const Input& input) { return compression_named(input.name).has_value(); });
   const Budget::Window window{.cap = cap, .floor = floor, .parts = expects_window ? 3U : 16U};
-  Budget budget = share_out(cap - reserved - window.bytes(), threads, options.top.has_value(), plan);
+  const auto roaring_inputs = std::ranges::count_if(inputs, is_roaring, &Input::format);
+  // No more than all 32-bit values take as planes.
+  const std::uint64_t running =
+      plan == Plan::aggregate && roaring_inputs > 1 ? std::min((cap - floor) / 4, 520 * mib) : 0;
+  Budget budget =
+      share_out(cap - reserved - window.bytes() - running, threads, options.top.has_value(), plan);
+  budget.running_set_bytes = running;
   budget.window = window;
   return budget;
 }

@@ -28,6 +28,8 @@ struct Budget {
   std::size_t fan_in;
   /// So many finished groups are combined, however little memory they take.
   std::size_t groups_a_tier;
+  /// For a RunningSet.
+  std::size_t running_set_bytes = 0;
 
   // Tallying. A leaf is cut down to the first size of each pair where that is free, to the second at any
   // cost.

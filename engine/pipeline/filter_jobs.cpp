@@ -5,6 +5,7 @@
 #include "engine/formats/filter_file.hpp"
 #include "engine/io/file_lock.hpp"
 #include "engine/pipeline/filter_consumers.hpp"
+#include "engine/pipeline/filter_design.hpp"
 #include "engine/pipeline/filter_loading.hpp"
 #include "engine/pipeline/job_checks.hpp"
 #include "engine/structures/filter_internals.hpp"
@@ -15,81 +16,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Lets the waits that precede a job's own work be cancelled.
-std::function<void()> stop_check(const Options& options) {
-  return [stop = options.stop] {
-    if (stop.stop_requested()) throw Cancelled();
-  };
-}
-
-/// The options of a job that reads keys for a filter, with what the filter records.
-Options agreed_options(const FilterReader& filter, std::string_view name, const std::vector<Input>& inputs,
-                       Options options) {
-  const KeyType type = filter.key_type();
-  const TextMatching matching = filter.matching();
-  if (type == KeyType::floating)
-    throw BadInput(printable(name) + " holds floating-point keys, which only the library's classes take");
-  if (options.type.value_or(type) != type)
-    throw BadArgument(fmt::format("{} holds {} keys; leave out -t", printable(name), name_of(type)));
-  if ((options.trim && !matching.trim) || (options.ignore_case && !matching.ignore_case)) {
-    const std::string_view option = options.trim && !matching.trim ? "--trim" : "--ignore-case";
-    throw BadArgument(fmt::format("{} was built without {}; leave it out, or build the filter with it",
-                                  printable(name), option));
-  }
-  options.type = type;
-  options.trim = matching.trim;
-  options.ignore_case = matching.ignore_case;
-  check_reading(inputs, options, type);
-  return options;
-}
-
-void check_options(const Options& options, const Output& output, bool lists_rows) {
-  require_no_stored_output(output);
-  if (options.per_file || options.top) throw BadArgument("--per-file and --top do not apply to filters");
-  if (options.count_only && !lists_rows) throw BadArgument("-c applies only to a command that lists results");
-}
-
 /// Reads a filter with which the job's inputs will be compared.
 Filter read_for(JobFrame& frame, FilterReader& reader, std::string_view name) {
   Filter filter = reader.read();
   if (filter.key_type() == KeyType::text && FilterInternals::bits(filter).any())
     frame.workspace().shapes.add_filter(name, FilterInternals::has_whole_rows(filter));
   return filter;
-}
-
-void deliver(JobFrame& frame, Filter& filter, std::optional<double> most_keys, Writer& writer) {
-  FilterInternals::note_whole_rows(
-      filter, filter.key_type() == KeyType::text && frame.workspace().shapes.has_whole_rows());
-  frame.workspace().monitor.progress().results =
-      FilterInternals::require_room(filter, most_keys).estimated_keys;
-  frame.begin_writing();
-  write_filter(filter, writer);
-  writer.commit();
-}
-
-/// A recipe as far as it can be settled before reading.
-struct Design {
-  Options options;
-  /// Nullopt if it depends on the number of keys.
-  std::optional<FilterShape> shape;
-};
-
-Design settle(const FilterRecipe& recipe, const std::vector<Input>& inputs, const Options& options) {
-  const auto& [capacity, rate, bits, hashes] = recipe.size;
-  if (recipe.like) {
-    if (recipe.kind || capacity || rate || bits || hashes)
-      throw BadArgument("--like takes the whole shape from its filter; leave out the other sizing options");
-    const FilterReader model(*recipe.like, stop_check(options));
-    return {.options = agreed_options(model, recipe.like->name, inputs, options), .shape = model.shape()};
-  }
-  Options typed = options;
-  typed.type = key_type_for(options, inputs, Output::none());
-  check_reading(inputs, options, key_type_for(options, inputs, Output::none()));
-  const bool known = bits ? rate.has_value() : capacity.has_value();
-  // Planned either way, so that a wrong size is refused before the inputs are read.
-  const FilterShape shape = plan_filter(recipe.kind.value_or(FilterKind::blocked),
-                                        {known ? capacity : capacity.value_or(0), rate, bits, hashes});
-  return {.options = typed, .shape = known ? std::optional(shape) : std::nullopt};
 }
 
 /// Keeps a change that is under way from replacing the output after us, or from being lost to us.
@@ -109,7 +41,7 @@ double most_keys_in(const FilterShape& shape) {
 
 Stats change_filter(const fs::path& path, const std::vector<Input>& inputs, const Options& options,
                     bool removing) {
-  check_options(options, Output::file(path), false);
+  check_filter_options(options, Output::file(path), false);
   const File lock = lock_file(path, stop_check(options));
   FilterReader reader(Input::descriptor(lock.descriptor(), path), stop_check(options));
   const Options agreed = agreed_options(reader, path.native(), inputs, options);
@@ -131,7 +63,7 @@ Stats change_filter(const fs::path& path, const std::vector<Input>& inputs, cons
       const auto before = static_cast<double>(filter.estimated_keys());
       most_keys = (before * 1.05) + insert_inputs(frame, filter);
     }
-    deliver(frame, filter, most_keys, writer);
+    deliver_filter(frame, filter, most_keys, writer);
   });
 }
 
@@ -154,8 +86,8 @@ Stats check_rows(FilterReader reader, const Input& filter, const std::vector<Inp
 
 Stats build_filter(const std::vector<Input>& inputs, const Output& output, const FilterRecipe& recipe,
                    const Options& options) {
-  check_options(options, output, false);
-  const Design design = settle(recipe, inputs, options);
+  check_filter_options(options, output, false);
+  const FilterDesign design = design_filter(recipe, inputs, options);
   const KeyType type = design.options.type.value_or(KeyType::text);
   const TextMatching matching{.trim = design.options.trim, .ignore_case = design.options.ignore_case};
   const auto budget_beside = [&](std::uint64_t filter_bytes) {
@@ -166,7 +98,7 @@ Stats build_filter(const std::vector<Input>& inputs, const Output& output, const
     Writer writer(output);
     const auto finish = [&](Filter& filter, double most_keys) {
       const File lock = lock_existing(output, options);
-      deliver(frame, filter, most_keys, writer);
+      deliver_filter(frame, filter, most_keys, writer);
     };
     if (design.shape) {
       Filter filter(type, *design.shape, matching);
@@ -189,13 +121,13 @@ Stats build_filter(const std::vector<Input>& inputs, const Output& output, const
 
 Stats check_filter(const Input& filter, const std::vector<Input>& rows, const Output& output, Verdict wanted,
                    const Options& options) {
-  check_options(options, output, true);
+  check_filter_options(options, output, true);
   return check_rows(FilterReader(filter, stop_check(options)), filter, rows, output, wanted, options);
 }
 
 Stats check_parquet_filter(const Input& filter, const std::vector<Input>& rows, const Output& output,
                            Verdict wanted, const Options& options) {
-  check_options(options, output, true);
+  check_filter_options(options, output, true);
   const TextMatching matching{.trim = options.trim, .ignore_case = options.ignore_case};
   return check_rows(FilterReader(filter, key_type_for(options, rows, output), matching, stop_check(options)),
                     filter, rows, output, wanted, options);
@@ -210,7 +142,7 @@ Stats remove_from_filter(const fs::path& filter, const std::vector<Input>& input
 }
 
 Stats merge_filters(const std::vector<Input>& filters, const Output& output, const Options& options) {
-  check_options(options, output, false);
+  check_filter_options(options, output, false);
   if (filters.size() < 2) throw BadArgument("merging needs at least two filters");
   const File lock = lock_existing(output, options);  // From the start, as it may be one of the filters.
   JobFrame frame(filters, output, options, budget_for(options, filters, output, Plan::aggregate));
@@ -229,7 +161,7 @@ Stats merge_filters(const std::vector<Input>& filters, const Output& output, con
       reader.merge_into(merged);
       most_keys += most_keys_in(reader.shape());
     }
-    deliver(frame, merged, most_keys * 1.05, writer);
+    deliver_filter(frame, merged, most_keys * 1.05, writer);
   });
 }
 

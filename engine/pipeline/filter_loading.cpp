@@ -1,5 +1,6 @@
 #include "engine/pipeline/filter_loading.hpp"
 
+#include "engine/formats/filter_file.hpp"
 #include "engine/pipeline/collectors.hpp"
 #include "engine/pipeline/filter_consumers.hpp"
 #include "engine/structures/filter_internals.hpp"
@@ -46,6 +47,16 @@ void remove_inputs(JobFrame& frame, Filter& filter) {
         "the filter cannot have held all of these keys, though it took each for present; remove only keys "
         "that were added");
   });
+}
+
+void deliver_filter(JobFrame& frame, Filter& filter, std::optional<double> most_keys, Writer& writer) {
+  FilterInternals::note_whole_rows(
+      filter, filter.key_type() == KeyType::text && frame.workspace().shapes.has_whole_rows());
+  frame.workspace().monitor.progress().results =
+      FilterInternals::require_room(filter, most_keys).estimated_keys;
+  frame.begin_writing();
+  write_filter(filter, writer);
+  writer.commit();
 }
 
 }  // namespace bitsieve

@@ -17,4 +17,7 @@ double insert_inputs(JobFrame& frame, Filter& filter);
 /// Throws BadInput, with the filter half changed, if it turns out not to have held them all.
 void remove_inputs(JobFrame& frame, Filter& filter);
 
+/// Writes and commits it, unless it is overfull. `most_keys` bounds its keys, for the message.
+void deliver_filter(JobFrame& frame, Filter& filter, std::optional<double> most_keys, Writer& writer);
+
 }  // namespace bitsieve

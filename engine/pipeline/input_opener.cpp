@@ -43,6 +43,7 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
   OpenedInput opened{.name = input.name, .bytes = nullptr, .opening = {}};
   WholeRows rows;
   std::optional<Opening> opening;
+  bool is_verbatim = false;
   framer.begin_input();
   locating_faults(input.name, dialect_, opened.line, rows, [&] {
     const ReadWatch watch = watch_for(workspace_, input);
@@ -52,6 +53,8 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
             : TextSource{.bytes = open_stored_as_text(input, type_, dialect_.line_end(), watch)};
     opened.bytes = std::move(source.bytes);
     opened.had_utf8_bom = source.had_utf8_bom;
+    opened.rows_offset = source.had_utf8_bom ? utf8_bom.size() : 0;
+    is_verbatim = source.is_verbatim;
     for (bool more = true; more && !opening;) {
       rows = {};
       more = read_more(*opened.bytes, framer);
@@ -60,6 +63,7 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
       const std::size_t filler = filler_bytes(rows, cutter_, dialect_);
       opened.line += dialect_.count_lines(rows.text.substr(0, filler), rows.lone_cr);
       framer.drop(filler);
+      opened.rows_offset += filler;
       rows = framer.lines_held();
       if (rows.text.empty()) {
         framer.check_length();
@@ -78,6 +82,9 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
   opened.line += dialect_.count_lines(rows.text.substr(0, opened.opening.bytes), rows.lone_cr);
   if (opened.opening.table) framer.set_table(opened.opening.table->dialect);
   opened.empty = !opened.opening.table && is_table(input, options_);
+  opened.rows_offset += opened.opening.bytes;
+  opened.divisible = is_verbatim && !opened.empty && rows.lone_cr == LoneCr::is_text &&
+                     !(opened.opening.table && opened.opening.table->dialect.quoting == Quoting::full);
   if (!opened.empty) workspace_.shapes.add(input, opened.opening.shape);
   return opened;
 }

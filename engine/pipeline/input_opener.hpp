@@ -23,6 +23,9 @@ struct OpenedInput {
   Opening opening;
   /// The line on which the rest begins.
   std::uint64_t line = 1;
+  /// Every line end of the file ends a row, and the rest begins at `rows_offset` in it.
+  bool divisible = false;
+  std::uint64_t rows_offset = 0;
 };
 
 /// Opens a job's inputs one after another.

@@ -6,8 +6,8 @@
 namespace bitsieve {
 
 JobFrame::JobFrame(const std::vector<Input>& inputs, const Output& output, const Options& options,
-                   const Budget& budget)
-    : inputs_(inputs), options_(options), dialect_(options), workspace_(budget, options) {
+                   const Budget& budget, const InputShare& share)
+    : inputs_(inputs), options_(options), share_(share), dialect_(options), workspace_(budget, options) {
   check_names(inputs, output);
   workspace_.monitor.progress().bytes_total = check_files(inputs, output);
   // A directory that was named and cannot be used should fail now, not hours into the job.
@@ -26,13 +26,14 @@ Stats JobFrame::run(const std::function<void(Stats&)>& work) {
 
 void JobFrame::scan(RowConsumer& consumer, KeyType type, TextMatching matching, const Ahead& ahead) {
   Scanner scanner(workspace_, dialect_, options_,
-                  {.type = type, .matching = matching, .utf8_cells = inputs_.size() > 1}, consumer);
+                  {.type = type, .matching = matching, .utf8_cells = inputs_.size() > 1 || share_.of_several},
+                  consumer);
   stats_.inputs.reserve(inputs_.size());
   for (std::size_t index = 0; index < inputs_.size(); ++index) {
     workspace_.monitor.progress().input = inputs_[index].name;
     workspace_.monitor.report();
     std::optional<InputStats> read = ahead ? ahead(index) : std::nullopt;
-    stats_.inputs.push_back(read ? std::move(*read) : scanner.scan(inputs_[index], index));
+    stats_.inputs.push_back(read ? std::move(*read) : scanner.scan(inputs_[index], index, share_));
     if (options_.input_read) options_.input_read(stats_.inputs.back());
   }
 }

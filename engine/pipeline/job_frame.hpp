@@ -13,7 +13,7 @@ class JobFrame {
  public:
   /// Throws if an input is wrongly named, missing or also the output.
   JobFrame(const std::vector<Input>& inputs, const Output& output, const Options& options,
-           const Budget& budget);
+           const Budget& budget, const InputShare& share = {});
 
   /// Runs `work` on the job's threads, and gives the figures with the results that progress shows.
   Stats run(const std::function<void(Stats&)>& work);
@@ -29,6 +29,7 @@ class JobFrame {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   const std::vector<Input>& inputs_;
   const Options& options_;
+  InputShare share_;
   LineDialect dialect_;
   Workspace workspace_;
   Stats stats_;

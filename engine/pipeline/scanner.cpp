@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "engine/formats/line_range.hpp"
+
 namespace bitsieve {
 
 Scanner::Scanner(Workspace& workspace, const LineDialect& dialect, const Options& options,
@@ -16,7 +18,7 @@ Scanner::Scanner(Workspace& workspace, const LineDialect& dialect, const Options
       line_readers_(workspace.budget.threads, [&dialect, rules] { return LineReader(dialect, rules); }),
       table_readers_(workspace.budget.threads, [&dialect, rules] { return TableReader(dialect, rules); }) {}
 
-InputStats Scanner::scan(const Input& input, std::size_t index) {
+InputStats Scanner::scan(const Input& input, std::size_t index, const InputShare& share) {
   input_ = opener_.open(input, framer_);
   stats_ = {.name = input.name};
   if (!input_.opening.head.empty()) stats_.header = printable(input_.opening.head.back(), shown_row_bytes);
@@ -24,6 +26,8 @@ InputStats Scanner::scan(const Input& input, std::size_t index) {
   framer_.drop(input_.opening.bytes);
   started_ = ended_ = framing_failed_ = false;
   line_ = input_.line;
+  lines_passed_ = [] { return 0; };
+  if (share.begin > 0 || share.end < UINT64_MAX) jump_to(input, share);
 
   std::vector stages{Stage::parallel([&](std::size_t slot) { read(blocks_[slot]); }),
                      Stage::in_order([&](std::size_t slot) { frame(blocks_[slot]); }),
@@ -31,17 +35,28 @@ InputStats Scanner::scan(const Input& input, std::size_t index) {
                      Stage::in_order([&](std::size_t slot) { account(blocks_[slot]); })};
   std::ranges::move(consumer_.later_stages(), std::back_inserter(stages));
   stages.push_back(Stage::parallel([&](std::size_t slot) { release(blocks_[slot]); }));
-  while (!ended_) {
-    if (consumer_.wants_pause()) consumer_.while_paused();
-    run_pipeline(blocks_.size(), [&](std::size_t slot) { return start(blocks_[slot]); }, stages);
-  }
+  run_pipeline(
+      blocks_.size(), [&](std::size_t slot) { return start(blocks_[slot]); }, stages,
+      {.wanted = [&] { return consumer_.wants_pause(); }, .work = [&] { consumer_.while_paused(); }});
   input_ = {};
 
   return std::move(stats_);
 }
 
+void Scanner::jump_to(const Input& input, const InputShare& share) {
+  if (!input_.divisible) throw BadArgument(printable(input.name) + " cannot be read in parts");
+  const std::uint64_t begin = std::max(input_.rows_offset, next_line_start(input, share.begin, dialect_));
+  const std::uint64_t end = next_line_start(input, share.end, dialect_);
+  input_.bytes = open_range(input, begin, std::max(begin, end));
+  framer_.jump();
+  if (begin == input_.rows_offset) return;
+  input_.opening.wordy_row_bytes = 0;
+  line_ = 1;
+  lines_passed_ = [this, &input, begin] { return count_lines_before(input, begin, dialect_); };
+}
+
 bool Scanner::start(Block& block) {
-  if (ended_ || consumer_.wants_pause()) return false;
+  if (ended_) return false;
   // As much room again before the bytes, for the row that they complete.
   const std::size_t size = workspace_.budget.block_bytes;
   char* const buffer = block.buffer.room_for(RowFramer::margin + (2 * size) + text_slack);
@@ -106,6 +121,7 @@ void Scanner::account(Block& block) {
   const RowReport& report = block.report;
   if (report.invalid > 0 && stats_.skipped == 0) {
     const std::string_view before = block.rows.text.substr(0, report.fault_offset);
+    if (!options_.skip_invalid) line_ += lines_passed_();
     stats_.first_skipped =
         located(stats_.name, line_ + dialect_.count_lines(before, block.rows.lone_cr), report.fault);
     if (!options_.skip_invalid) {
@@ -131,7 +147,8 @@ void Scanner::release(Block& block) const {
 
 void Scanner::rethrow_located(const std::exception_ptr& fault, const WholeRows& rows) const {
   if (!fault) return;
-  locating_faults(stats_.name, dialect_, line_, rows, [&] { std::rethrow_exception(fault); });
+  locating_faults(stats_.name, dialect_, line_ + lines_passed_(), rows,
+                  [&] { std::rethrow_exception(fault); });
 }
 
 }  // namespace bitsieve

@@ -13,6 +13,14 @@
 
 namespace bitsieve {
 
+/// The part of its input that a task on a cluster reads: the lines that begin in [begin, end).
+struct InputShare {
+  std::uint64_t begin = 0;
+  std::uint64_t end = UINT64_MAX;
+  /// The whole job has other inputs.
+  bool of_several = false;
+};
+
 /// Takes the rows of the inputs. A block of rows lives in a numbered slot, and its texts stay valid through
 /// the last of the later stages, though the text of its keys may move until end_block().
 class RowConsumer {
@@ -41,7 +49,7 @@ class Scanner {
   Scanner(Workspace& workspace, const LineDialect& dialect, const Options& options, const KeyRules& rules,
           RowConsumer& consumer);
 
-  InputStats scan(const Input& input, std::size_t index);
+  InputStats scan(const Input& input, std::size_t index, const InputShare& share);
 
  private:
   struct Block {
@@ -60,6 +68,7 @@ class Scanner {
     std::exception_ptr fault_after;
   };
 
+  void jump_to(const Input& input, const InputShare& share);
   bool start(Block& block);
   void read(Block& block) const;
   void frame(Block& block);
@@ -86,6 +95,8 @@ class Scanner {
   bool ended_ = false;
   bool framing_failed_ = false;
   std::uint64_t line_ = 1;
+  /// Those that a jump has passed, which are counted only for an error.
+  std::function<std::uint64_t()> lines_passed_;
 };
 
 }  // namespace bitsieve

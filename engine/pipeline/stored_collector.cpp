@@ -1,5 +1,6 @@
 #include "engine/pipeline/stored_collector.hpp"
 
+#include "engine/formats/stored_decoder.hpp"
 #include "engine/formats/stored_output.hpp"
 #include "engine/formats/stored_text.hpp"
 
@@ -39,31 +40,82 @@ class BatchFiller final : public ValueSink {
 
 }  // namespace
 
-StoredCollector::StoredCollector(Workspace& workspace, KeyType type, Collector& collector,
+StoredCollector::StoredCollector(Workspace& workspace, const Rule& rule, KeyType type, Collector& collector,
                                  Aggregator& aggregator)
     : workspace_(workspace),
+      rule_(rule),
       type_(type),
       collector_(collector),
       aggregator_(aggregator),
       slots_(workspace.budget.block_slots()),
-      workers_(workspace.budget.threads,
-               [&workspace] { return Worker{.decoder = {}, .writer = ChunkWriter(workspace.pool)}; }) {}
+      writers_(workspace.budget.threads, [&workspace] { return ChunkWriter(workspace.pool); }),
+      running_(workspace.budget.running_set_bytes) {}
 
-void StoredCollector::decode(const Input& input, const StoredPiece& piece) {
-  auto& [decoder, writer] = workers_.local();
-  if (is_roaring(input.format)) {
-    ChunkMaker maker(writer);
-    decoder.decode(piece, input, input.format, largest_key(type_), maker);
-    aggregator_.add(false, writer.take_chunks(), maker.sampled);
-  } else {
-    BatchFiller filler(collector_);
-    decoder.decode(piece, input, input.format, largest_key(type_), filler);
-  }
+std::size_t StoredCollector::followers(const std::vector<Input>& inputs, std::size_t index) const {
+  constexpr std::size_t most_counted = 7;
+  if (!is_roaring(inputs[index].format) || rule_.need_of_input() != Need::membership) return 0;
+  std::size_t next = index + 1;
+  while (next < inputs.size() && next - index <= most_counted && is_roaring(inputs[next].format) &&
+         (rule_.across == Across::all || !rule_.opens_group(next)))
+    ++next;
+  return next - index - 1;
 }
 
-InputStats StoredCollector::read(const Input& input) {
-  InputStats stats{.name = input.name};
+InputStats StoredCollector::read(const std::vector<Input>& inputs, std::size_t index) {
+  using Step = RunningSet::Step;
+  const std::size_t more = followers(inputs, index);
+  if (more == 0 && !is_running_) return read_pieces(inputs[index]);
 
+  const bool intersects = rule_.across == Across::all;
+  const Step in_intersection = is_running_ ? Step::narrow : Step::copy;
+  running_.begin_input(intersects ? in_intersection : Step::unite, more + 1);
+  is_running_ = true;
+  InputStats stats = read_pieces(inputs[index]);
+  running_.end_input();
+  if (more == 0 || (intersects && !running_.is_whole())) hand_over_running_set();
+  return stats;
+}
+
+void StoredCollector::add_chunks(const std::function<void(ValueSink&)>& fill) {
+  ChunkWriter& writer = writers_.local();
+  ChunkMaker maker(writer);
+  fill(maker);
+  if (std::vector<Chunk> chunks = writer.take_chunks(); !chunks.empty())
+    aggregator_.add(false, std::move(chunks), maker.sampled);
+}
+
+void StoredCollector::decode(const Input& input, const StoredPiece& piece) {
+  const auto decode_to = [&](ValueSink& sink) {
+    decode_piece(piece, input, input.format, largest_key(type_), sink);
+  };
+  if (!is_roaring(input.format)) {
+    BatchFiller filler(collector_);
+    decode_to(filler);
+    return;
+  }
+  add_chunks([&](ValueSink& chunks) {
+    RunningSet::Intake intake(running_, chunks);
+    decode_to(is_running_ ? intake : chunks);
+  });
+}
+
+void StoredCollector::run_to_end(const std::function<bool(Slot&)>& start, std::vector<Stage> stages) {
+  std::ranges::move(collector_.later_stages(), std::back_inserter(stages));
+  const auto finish_pages = [this] {
+    for (ChunkWriter* writer : writers_.all()) writer->finish();
+  };
+  run_pipeline(slots_.size(), [&](std::size_t slot) { return start(slots_[slot]); }, stages,
+               {.wanted = [this] { return collector_.wants_pause(); },
+                .work =
+                    [&] {
+                      finish_pages();
+                      collector_.while_paused();
+                    }});
+  finish_pages();
+}
+
+InputStats StoredCollector::read_pieces(const Input& input) {
+  InputStats stats{.name = input.name};
   StoredReader reader(input, input.format, workspace_.budget.block_bytes, watch_for(workspace_, input));
   bool ended = false;
   // A fault waits for its turn, so that of several the first is reported.
@@ -74,9 +126,8 @@ InputStats StoredCollector::read(const Input& input) {
       slot.fault = std::current_exception();
     }
   };
-  const auto start = [&](std::size_t index) {
-    if (ended || collector_.wants_pause()) return false;
-    Slot& slot = slots_[index];
+  const auto start = [&](Slot& slot) {
+    if (ended) return false;
     guarded(slot, [&] { ended = !reader.next(slot.piece); });
     ended = ended || slot.fault;
     slot.bytes_consumed = reader.bytes_consumed();
@@ -96,14 +147,26 @@ InputStats StoredCollector::read(const Input& input) {
     workspace_.monitor.advance(slot.piece.values,
                                slot.bytes_consumed - std::exchange(stats.bytes, slot.bytes_consumed));
   };
-  std::vector stages{Stage::parallel(work), Stage::in_order(account)};
-  std::ranges::move(collector_.later_stages(), std::back_inserter(stages));
-  while (!ended) {
-    if (collector_.wants_pause()) collector_.while_paused();
-    run_pipeline(slots_.size(), start, stages);
-    for (Worker* worker : workers_.all()) worker->writer.finish();
-  }
+  run_to_end(start, {Stage::parallel(work), Stage::in_order(account)});
   return stats;
+}
+
+void StoredCollector::hand_over_running_set() {
+  std::size_t next = 0;
+  const auto start = [&](Slot& slot) {
+    const std::size_t begin = std::exchange(next, running_.end_of_piece(next, workspace_.budget.block_bytes));
+    slot.replayed = {begin, next};
+    return begin < next;
+  };
+  const auto replay = [&](std::size_t slot) {
+    add_chunks([&](ValueSink& chunks) {
+      ContainerFeed feed(chunks);
+      running_.replay(slots_[slot].replayed.first, slots_[slot].replayed.second, feed);
+    });
+  };
+  run_to_end(start, {Stage::parallel(replay)});
+  running_.clear();
+  is_running_ = false;
 }
 
 }  // namespace bitsieve

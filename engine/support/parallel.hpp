@@ -34,4 +34,20 @@ struct Stage {
 void run_pipeline(std::size_t slots, const std::function<bool(std::size_t slot)>& start,
                   const std::vector<Stage>& stages);
 
+/// Work that needs a pipeline to be empty.
+struct Pause {
+  std::function<bool()> wanted;
+  std::function<void()> work;
+};
+
+/// The same, but whenever a pause is wanted, the items under way finish and its work runs before the next
+/// starts.
+inline void run_pipeline(std::size_t slots, const std::function<bool(std::size_t slot)>& start,
+                         const std::vector<Stage>& stages, const Pause& pause) {
+  for (bool more = true; more;) {
+    if (pause.wanted()) pause.work();
+    run_pipeline(slots, [&](std::size_t slot) { return !pause.wanted() && (more = start(slot)); }, stages);
+  }
+}
+
 }  // namespace bitsieve

@@ -81,29 +81,6 @@ inline void widen(const uint32_t* halves, size_t n, uint64_t first, uint64_t* ou
   });
 }
 
-// In whole steps, since most containers of a sparse set have a value or two and a loop's end would be
-// mispredicted.
-inline bool widen_rising(const char* __restrict quarters, size_t n, uint64_t base, uint64_t* __restrict out) {
-  using Quarters = std::uint16_t __attribute__((vector_size(16)));
-  using Wide = uint64_t __attribute__((vector_size(64)));
-  constexpr size_t step = sizeof(Quarters) / 2;
-  const Quarters lanes{0, 1, 2, 3, 4, 5, 6, 7};
-  Quarters falls{};
-  for (size_t i = 0; i < n; i += step) {
-    Quarters values;
-    Quarters next;
-    __builtin_memcpy(&values, quarters + (2 * i), sizeof values);
-    __builtin_memcpy(&next, quarters + (2 * i) + 2, sizeof next);
-    const auto pairs = static_cast<std::uint16_t>(Scalar::min(n - 1 - i, step));
-    falls |= __builtin_convertvector((values >= next) & (lanes < pairs), Quarters);
-    const Wide wide = __builtin_convertvector(values, Wide) + base;
-    __builtin_memcpy(out + i, &wide, sizeof wide);
-  }
-  uint64_t halves[2];
-  __builtin_memcpy(halves, &falls, sizeof halves);
-  return (halves[0] | halves[1]) == 0;
-}
-
 inline constexpr KeyKernels key_kernels{
     .summarize = summarize,
     .sample = sample_keys,
@@ -112,7 +89,7 @@ inline constexpr KeyKernels key_kernels{
     .scatter_wide = scatter<uint64_t>,
     .scatter_narrow = scatter<uint32_t>,
     .widen = widen,
-    .widen_rising = widen_rising,
+
 };
 
 }  // namespace

@@ -24,9 +24,9 @@ class Shell : public testing::Test {
     streams.write("script", script);
     setenv("TEST_WORK", folder.path().c_str(), 1);
     setenv("TEST_STREAMS", streams.path().c_str(), 1);
-    setenv("TEST_BIN", BITSIEVE_BIN_DIR, 1);
+    setenv("BITSIEVE_TEST_BIN", BITSIEVE_BIN_DIR, 0);  // Under an emulator it is set already.
     const int status =
-        std::system(R"(cd "$TEST_WORK" && PATH="$TEST_BIN:$PATH" LC_ALL=C bash -e -o pipefail )"
+        std::system(R"(cd "$TEST_WORK" && PATH="$BITSIEVE_TEST_BIN:$PATH" LC_ALL=C bash -e -o pipefail )"
                     R"("$TEST_STREAMS/script" </dev/null >"$TEST_STREAMS/out" 2>"$TEST_STREAMS/err")");
     return {.status = WEXITSTATUS(status), .out = streams.read("out"), .err = streams.read("err")};
   }

@@ -1,4 +1,3 @@
-#include <cstring>
 #include <map>
 #include <numeric>
 
@@ -130,23 +129,6 @@ TEST_P(KeyKernels, CountScatterAndWiden) {
     kernels().keys.scatter_narrow(guarded.data(), n, buckets, Guarded(starts).data(), narrow.data());
     kernels().keys.widen(narrow.data(), n, buckets.first << buckets.shift, widened.data());
     ASSERT_EQ(widened.all(), keys);
-  }
-}
-
-TEST_P(KeyKernels, WidenRising) {
-  for (const std::size_t n : lengths()) {
-    if (n == 0) continue;
-    Words values(n, 65535);
-    for (std::size_t i = n - 1; i > 0; --i) values[i - 1] = values[i] - 1 - below(15);
-    const bool rises = n == 1 || below(2) == 0;
-    if (const std::size_t at = below(n - (rises ? 0 : 1)); !rises) values[at + 1] = values[at] - below(2);
-    std::vector<char> bytes(1 + (2 * (n + kernels::slack)));
-    for (std::size_t i = 0; i < n; ++i) std::memcpy(&bytes[1 + (2 * i)], &values[i], 2);
-    const Guarded<uint64_t> out(n + kernels::slack);
-    ASSERT_EQ(kernels().keys.widen_rising(Guarded(bytes).data() + 1, n, uint64_t{5} << 40, out.data()), rises)
-        << n;
-    for (uint64_t& value : values) value += uint64_t{5} << 40;
-    ASSERT_EQ(out.first(n), values);
   }
 }
 

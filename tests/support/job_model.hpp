@@ -108,6 +108,7 @@ class RandomJobs : public OnEachBackEnd {
             .min_fold_bytes = power(10, 15),
             .fan_in = 2 + below(5),
             .groups_a_tier = 2 + below(8),
+            .running_set_bytes = power(10, 22),
             .leaf_keys = power(5, 8),
             .max_leaf_keys = power(8, 11),
             .plane_bits = power(8, 10),

@@ -71,11 +71,14 @@ void KeyTable::grow() {
   index_ = std::move(grown);
 }
 
-inline void KeyTable::tally_again(KeyArena::Place place, std::size_t input) {
-  if (rule_->weighing != Weighing::none) keys_.set_tally(place, rule_->tallied(keys_.tally(place), input));
+inline void KeyTable::tally_again(KeyArena::Place place, const SiftBatch& batch, std::uint32_t row) {
+  if (rule_->weighing != Weighing::none)
+    keys_.set_tally(place, rule_->tallied(keys_.tally(place), batch.input, batch.weight(row)));
 }
 
-inline Fate KeyTable::sift_one(std::uint64_t hash, std::string_view key, std::size_t input, bool adds) {
+inline Fate KeyTable::sift_one(const SiftBatch& batch, std::uint32_t row, bool adds) {
+  const std::uint64_t hash = batch.hashes[row];
+  const std::string_view key = batch.key(row);
   for (std::size_t at = index_.home(tag_of(hash));; at = index_.after(at)) {
     Bucket& bucket = index_[at];
     for (std::uint64_t candidates = bucket.candidates(mark_of(hash)); candidates != 0;
@@ -83,13 +86,14 @@ inline Fate KeyTable::sift_one(std::uint64_t hash, std::string_view key, std::si
       const std::size_t slot = first_slot(candidates);
       const KeyArena::Place place = bucket.places[slot];
       if (bucket.tags[slot] != tag_of(hash) || !keys_.holds(place, key)) continue;
-      tally_again(place, input);
+      tally_again(place, batch, row);
       return Fate::found;
     }
     if (bucket.size() == Bucket::width) continue;
     if (!adds) return Fate::absent;
     const KeyArena::Place place = keys_.add(key);
-    if (rule_->weighing != Weighing::none) keys_.set_tally(place, rule_->tallied(0, input));
+    if (rule_->weighing != Weighing::none)
+      keys_.set_tally(place, rule_->tallied(0, batch.input, batch.weight(row)));
     bucket.add(mark_of(hash), tag_of(hash), place);
     key_bytes_ += key.size();
     if (++size_ > keys_in(index_.buckets)) grow();
@@ -134,7 +138,7 @@ void KeyTable::sift_round(SiftBatch& batch, std::span<const std::uint32_t> rows,
   const std::size_t in_order = unsettled_count;
   for (const auto [row, place] : std::span(likely).first(likely_count)) {
     if (keys_.holds(place, batch.key(row))) {
-      tally_again(place, batch.input);
+      tally_again(place, batch, row);
       batch.fates[row] = Fate::found;
     } else {
       unsettled[unsettled_count++] = row;
@@ -142,7 +146,7 @@ void KeyTable::sift_round(SiftBatch& batch, std::span<const std::uint32_t> rows,
   }
   if (unsettled_count > in_order) std::sort(unsettled.data(), unsettled.data() + unsettled_count);
   for (const std::uint32_t row : std::span(unsettled).first(unsettled_count))
-    batch.fates[row] = sift_one(hashes[row], batch.key(row), batch.input, adds);
+    batch.fates[row] = sift_one(batch, row, adds);
 }
 
 void KeyTable::sift(SiftBatch& batch, std::span<const std::uint32_t> rows) {

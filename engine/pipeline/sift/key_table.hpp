@@ -53,9 +53,9 @@ class alignas(64) KeyTable {
     std::vector<std::shared_ptr<char>> pages{};
   };
 
-  Fate sift_one(std::uint64_t hash, std::string_view key, std::size_t input, bool adds);
+  Fate sift_one(const SiftBatch& batch, std::uint32_t row, bool adds);
   void sift_round(SiftBatch& batch, std::span<const std::uint32_t> rows, bool adds);
-  void tally_again(KeyArena::Place place, std::size_t input);
+  void tally_again(KeyArena::Place place, const SiftBatch& batch, std::uint32_t row);
   void grow();
 
   PagePool* pool_;

@@ -18,13 +18,13 @@ void Partition::KeyReader::read_batch(SiftBatch& batch, std::size_t bytes, std::
   std::size_t count = 0;
   for (; !done_ && input_ == batch.input && text.size() < bytes && count < rows; ++count) {
     begins[count] = static_cast<std::uint32_t>(text.size());
+    if (weighted_) batch.weights.push_back(weight_);
     append_key(index_, text);
     ends[count] = static_cast<std::uint32_t>(text.size());
   }
-  batch.key_text = text.data();
+
   batch.key_begins.resize(count);
   batch.key_ends.resize(count);
-  std::fill_n(batch.fates.resize(count), count, Fate::absent);
 }
 
 }  // namespace bitsieve

@@ -9,13 +9,14 @@ namespace bitsieve {
 /// the partition as the sink, it also knows which of them give results. For one thread at a time.
 class alignas(64) Partition final : public FindingSink {
  public:
-  explicit Partition(Workspace& workspace)
-      : keys_(workspace, Tape::Medium::disk), results_(workspace, Tape::Medium::disk) {}
+  Partition(Workspace& workspace, bool weighted)
+      : keys_(workspace, Tape::Medium::disk), results_(workspace, Tape::Medium::disk), weighted_(weighted) {}
 
   /// Slack follows `key`. Those that have a note are consecutive.
-  void add(std::string_view key, std::size_t input, bool noted) {
+  void add(std::string_view key, std::size_t input, std::uint64_t weight, bool noted) {
     keys_.append_number((2 * key.size()) + (input != last_input_ ? 1 : 0));
     if (input != last_input_) keys_.append_number(last_input_ = input);
+    if (weighted_) keys_.append_number(weight);
     keys_.append(key);
     has_noted_ = has_noted_ || noted;
     first_noted_ += has_noted_ ? 0 : 1;
@@ -29,7 +30,10 @@ class alignas(64) Partition final : public FindingSink {
 
   class KeyReader {
    public:
-    KeyReader(const Partition& partition, TapeReader::Pass pass) : tape_(partition.keys_, pass) { advance(); }
+    KeyReader(const Partition& partition, TapeReader::Pass pass)
+        : tape_(partition.keys_, pass), weighted_(partition.weighted_) {
+      advance();
+    }
 
     [[nodiscard]] bool done() const { return done_; }
     /// Fills the batch's keys, up to about so many bytes and rows.
@@ -50,12 +54,15 @@ class alignas(64) Partition final : public FindingSink {
       const std::uint64_t lead = tape_.number();
       size_ = lead / 2;
       if (lead % 2 != 0) input_ = tape_.number();
+      if (weighted_) weight_ = tape_.number();
     }
 
     TapeReader tape_;
     std::uint64_t index_ = 0;
     std::size_t size_ = 0;
     std::size_t input_ = 0;
+    std::uint64_t weight_ = 1;
+    bool weighted_;
     bool done_ = false;
   };
 
@@ -89,8 +96,11 @@ class alignas(64) Partition final : public FindingSink {
   };
 
  private:
-  Tape keys_;     // For each, twice its size, plus one if the number of a new input follows; then its bytes.
-  Tape results_;  // For each, its weight and the step to its key's index.
+  /// For each, twice its size, plus one if the number of a new input follows; perhaps its weight; its bytes.
+  Tape keys_;
+  /// For each, its weight and the step to its key's index.
+  Tape results_;
+  bool weighted_;
   std::size_t last_input_ = 0;
   std::uint64_t first_noted_ = 0;
   bool has_noted_ = false;

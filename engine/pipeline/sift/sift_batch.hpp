@@ -17,6 +17,7 @@ struct SiftBatch {
   [[nodiscard]] std::string_view row(std::size_t i) const {
     return {row_text + row_begins[i], row_ends[i] - row_begins[i]};
   }
+  [[nodiscard]] std::uint64_t weight(std::size_t i) const { return weights.empty() ? 1 : weights[i]; }
   /// After the shards come the rows of the plane, and then those without a key.
   [[nodiscard]] std::span<const std::uint32_t> rows_of(std::size_t shard) const {
     return by_shard.span().subspan(shard_starts[shard], shard_starts[shard + 1] - shard_starts[shard]);
@@ -27,6 +28,7 @@ struct SiftBatch {
     key_ends.clear();
     row_begins.clear();
     row_ends.clear();
+    weights.clear();
     hashes.clear();
     fates.clear();
     new_keys = new_bytes = 0;
@@ -46,6 +48,8 @@ struct SiftBatch {
   Growing<std::uint32_t> row_ends;
   /// Fate::absent, or Fate::keyless.
   Growing<Fate> fates;
+  /// Only if the rule has weighted rows.
+  Growing<std::uint64_t> weights;
   /// For keys that stand nowhere else.
   Bytes own_keys;
 

@@ -52,14 +52,14 @@ struct SiftRule {
     return picks_rows() ? input >= first_picked_input : adds(input);
   }
 
-  /// A tally, from 0, after one more row.
-  [[nodiscard]] std::uint64_t tallied(std::uint64_t tally, std::uint64_t input) const {
+  /// A tally, from 0, after so many more rows.
+  [[nodiscard]] std::uint64_t tallied(std::uint64_t tally, std::uint64_t input, std::uint64_t rows) const {
     switch (weighing) {
       case Weighing::inputs:
         return tally >> 32 > input ? tally : ((input + 1) << 32) + (tally & UINT32_MAX) + 1;
       case Weighing::leading_inputs: return tally + (tally == input ? 1 : 0);
       case Weighing::sides: return tally | static_cast<std::uint64_t>(input == 0 ? Side::left : Side::right);
-      default: return tally + 1;
+      default: return tally + rows;
     }
   }
   [[nodiscard]] std::uint64_t weight_of(std::uint64_t tally) const {
@@ -73,6 +73,8 @@ struct SiftRule {
   Times weights{};
   unsigned picked_fates = 0;
   std::size_t first_picked_input = 0;
+  /// Each row stands for a number of them.
+  bool weighted_rows = false;
 };
 
 }  // namespace bitsieve

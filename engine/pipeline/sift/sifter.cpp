@@ -1,6 +1,7 @@
 #include "engine/pipeline/sift/sifter.hpp"
 
 #include <numeric>
+#include <random>
 
 #include "engine/pipeline/sift/arrival_replay.hpp"
 #include "engine/structures/key_hashing.hpp"
@@ -13,18 +14,22 @@ namespace {
 /// row the pipeline runs empty, so that there is never more than one in it.
 void run_until(const Budget& budget, const std::function<bool()>& done,
                const std::function<std::size_t(std::size_t)>& fill, const std::vector<Stage>& stages) {
-  while (!done()) {
-    bool holds_long_row = false;
-    const auto start = [&](std::size_t slot) {
-      if (holds_long_row || done()) return false;
-      holds_long_row = fill(slot) > budget.usual_block_text();
-      return true;
-    };
-    run_pipeline(budget.block_slots(), start, stages);
-  }
+  bool holds_long_row = false;
+  const auto start = [&](std::size_t slot) {
+    if (done()) return false;
+    holds_long_row = fill(slot) > budget.usual_block_text();
+    return true;
+  };
+  run_pipeline(budget.block_slots(), start, stages,
+               {.wanted = [&] { return holds_long_row; }, .work = [&] { holds_long_row = false; }});
 }
 
 }  // namespace
+
+std::uint64_t fresh_seed() {
+  std::random_device random;
+  return (std::uint64_t{random()} << 32) | random();
+}
 
 Sifter::Sifter(SiftJob& job, FindingSink& sink, const LineDialect* lines, std::uint64_t seed)
     : job_(job),
@@ -202,21 +207,31 @@ void Sifter::finish() {
   deliver(Overflow::Replay(*overflow_, wants_));
 }
 
-void Sifter::sift_partition(Partition& partition, std::uint64_t seed) {
-  Sifter sifter(job_, partition, nullptr, seed);
-  std::vector stages{Stage::parallel([&](std::size_t slot) {
-    sifter.hash_new_keys(job_.batches[slot]);
-    sifter.sort_by_shard(job_.batches[slot]);
+void Sifter::sift_own_keys(const std::function<bool()>& done, const std::function<void(SiftBatch&)>& fill) {
+  std::vector all_stages{Stage::parallel([&](std::size_t slot) {
+    SiftBatch& batch = job_.batches[slot];
+    batch.key_text = batch.own_keys.data();
+    std::fill_n(batch.fates.resize(batch.key_begins.size()), batch.key_begins.size(), Fate::absent);
+    hash_new_keys(batch);
+    sort_by_shard(batch);
     job_.workspace.monitor.advance(0, 0);
   })};
-  std::ranges::move(sifter.stages(), std::back_inserter(stages));
+  std::ranges::move(stages(), std::back_inserter(all_stages));
+  const auto fill_slot = [&](std::size_t slot) {
+    fill(job_.batches[slot]);
+    return job_.batches[slot].own_keys.size();
+  };
+  run_until(budget_, done, fill_slot, all_stages);
+}
+
+void Sifter::sift_partition(Partition& partition, std::uint64_t seed) {
+  Sifter sifter(job_, partition, nullptr, seed);
   {
     Partition::KeyReader keys(partition, wants_.text ? TapeReader::Pass::early : TapeReader::Pass::last);
-    const auto fill = [&](std::size_t slot) {
-      keys.read_batch(job_.batches[slot], 2 * budget_.block_bytes, 1 + (budget_.block_bytes / 8));
-      return job_.batches[slot].own_keys.size();
-    };
-    run_until(budget_, [&] { return keys.done(); }, fill, stages);
+    sifter.sift_own_keys([&] { return keys.done(); },
+                         [&](SiftBatch& batch) {
+                           keys.read_batch(batch, 2 * budget_.block_bytes, 1 + (budget_.block_bytes / 8));
+                         });
   }
   sifter.finish();
 }

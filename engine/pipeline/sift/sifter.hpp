@@ -22,6 +22,9 @@ struct SiftJob {
   std::vector<SiftBatch> batches = std::vector<SiftBatch>(workspace.budget.block_slots());
 };
 
+/// Another for each run, so that no file can be made to fill one bucket.
+std::uint64_t fresh_seed();
+
 class Sifter {
  public:
   /// `lines` may be null unless the sink wants the text of rows.
@@ -40,6 +43,10 @@ class Sifter {
   [[nodiscard]] bool wants_plane() const { return bytes_settled_ >= plane_threshold_; }
   /// No batch may be under way.
   void consider_plane();
+
+  /// In place of all the above: until `done`, sifts the keys that `fill` lists and puts in a batch's own
+  /// text.
+  void sift_own_keys(const std::function<bool()>& done, const std::function<void(SiftBatch&)>& fill);
 
   /// Gives the sink the results that are still to come.
   void finish();

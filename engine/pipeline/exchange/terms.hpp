@@ -1,0 +1,36 @@
+#pragma once
+
+#include "bitsieve/exchange.hpp"
+#include "engine/pipeline/exchange/blocks.hpp"
+#include "engine/pipeline/job.hpp"
+
+namespace bitsieve::exchange {
+
+/// What every step derives alike from the whole job.
+class Terms {
+ public:
+  /// Throws BadArgument if the call is wrong.
+  explicit Terms(const Whole& whole);
+
+  /// The same question on one machine. For a filter, a union.
+  [[nodiscard]] Job job() const;
+  [[nodiscard]] const Options& options() const { return options_; }
+  [[nodiscard]] KeyType type() const { return type_; }
+  [[nodiscard]] TextMatching matching() const { return {options_.trim, options_.ignore_case}; }
+  /// Null unless a filter is built, whose keys travel as their hashes.
+  [[nodiscard]] const FilterShape* filter_shape() const { return shape_ ? &*shape_ : nullptr; }
+  [[nodiscard]] bool ranks() const { return options_.top && !options_.count_only; }
+  [[nodiscard]] Plan plan() const { return shape_ ? Plan::aggregate : plan_for(job()); }
+  [[nodiscard]] RecordForm form() const;
+
+  /// Whether the inputs' keys are whole CSV rows. Opens each, and calls visit(input, opened).
+  bool open_inputs(const std::function<void(const Input&, const OpenedInput&)>& visit) const;
+
+ private:
+  const Whole& whole_;
+  Options options_;
+  KeyType type_;
+  std::optional<FilterShape> shape_;
+};
+
+}  // namespace bitsieve::exchange

@@ -1,0 +1,316 @@
+#!/usr/bin/env python3
+"""Runs one of bitsieve's key commands, or `bloom build`, on Apache Spark.
+
+Every other argument is bitsieve's own; see `bitsieve COMMAND --help`.
+"""
+
+# One file, so that Spark sends its functions to the executors by itself. They handle blocks, never keys.
+
+import argparse
+import json
+import os
+import re
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from operator import itemgetter
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pyspark import SparkContext
+
+Json = dict[str, Any]
+Block = tuple[tuple[int, int, int], bytes]  # By partition, share and place in the share.
+
+FRAME = struct.Struct("<II")  # A block's partition, and the size of its rest.
+MIB = 1 << 20
+DEFAULT_TASK_MEMORY = 1024 * MIB
+FAILURE_MARK = "bitsieve-failure:"
+
+
+class JobError(Exception):
+    """In hexadecimal as text, in which form its message comes whole through Spark's own."""
+
+    def __init__(self, message: str, status: int = 1) -> None:
+        super().__init__(FAILURE_MARK + message.encode(errors="backslashreplace").hex())
+        self.message = message
+        self.status = status
+
+
+@dataclass
+class Running:
+    blocks_in: IO[bytes]
+    blocks_out: IO[bytes]
+    stats: Json
+
+
+@dataclass(frozen=True)
+class Engine:
+    """The native command, with the user's arguments."""
+
+    program: str
+    version: str
+    arguments: list[str]
+    folder: str
+    threads: int = 1
+
+    def locate(self) -> str:
+        host = os.uname().nodename
+        program = shutil.which(self.program) or shutil.which("bitsieve")
+        if program is None:
+            raise JobError(f"bitsieve-spark: {host} has no bitsieve at {self.program!r} or on its PATH; install it")
+        if (version := version_of(program)) != self.version:
+            raise JobError(f"bitsieve-spark: {host} has {version!r}, and the driver {self.version!r}; use one version")
+        return program
+
+    @contextmanager
+    def step(self, task: Json, output: Path) -> Iterator[Running]:
+        """The statistics are there once it has ended well."""
+        task = {**task, "memory": DEFAULT_TASK_MEMORY, "threads": self.threads}
+        with tempfile.TemporaryFile() as errors, tempfile.TemporaryFile() as stats:
+            own = ["--task", json.dumps(task), "--output", str(output), "--stats", f"/dev/fd/{stats.fileno()}"]
+            child = subprocess.Popen(
+                [self.locate(), *own, *self.arguments],
+                cwd=self.folder if Path(self.folder).is_dir() else None,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                pass_fds=[stats.fileno()],
+            )
+            assert child.stdin and child.stdout
+            running = Running(child.stdin, child.stdout, {})
+            with suppress(BrokenPipeError), child:  # If it stops reading, its status says why.
+                try:
+                    yield running
+                except BaseException:
+                    child.kill()
+                    raise
+            if child.wait() != 0:
+                errors.seek(0)
+                message = errors.read().decode(errors="replace").strip()
+                raise JobError(message or f"bitsieve ended with status {child.returncode}", max(child.returncode, 1))
+            running.stats = json.load(stats)
+
+
+def version_of(program: str) -> str:
+    printed = subprocess.run([program, "--version"], stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    return (printed.stdout or printed.stderr).decode(errors="replace").partition("\n")[0]
+
+
+def cut_shares(survey: Json, share_bytes: int) -> list[Json]:
+    shares: list[Json] = []
+    for index, each in enumerate(survey["inputs"]):
+        count = max(1, -(-each["bytes"] // share_bytes)) if each["divisible"] else 1
+        if len(shares) + count > survey["max_shares"]:
+            raise JobError("bitsieve-spark: the job has too many shares; raise --share-bytes", 2)
+        cuts = [each["bytes"] * number // count for number in range(count)] + [2**64 - 1]
+        for number in range(count):
+            span = {"begin": cuts[number], "end": cuts[number + 1]}
+            shares.append({"number": len(shares), "input": index, "stamp": each["stamp"], **span})
+    return shares
+
+
+def shuffle_and_reduce(
+    spark: "SparkContext", engine: Engine, shares: list[Json], parts: list[Path]
+) -> tuple[dict[int, Json], list[Json]]:
+    """Gives the statistics of each share and of each part."""
+    from pyspark import AccumulatorParam
+
+    class ByShare(AccumulatorParam[dict[int, Json]]):
+        """A share that is mapped twice still counts once."""
+
+        def zero(self, _value: dict[int, Json]) -> dict[int, Json]:
+            return {}
+
+        def addInPlace(self, known: dict[int, Json], more: dict[int, Json]) -> dict[int, Json]:
+            known.update(more)
+            return known
+
+    nothing: dict[int, Json] = {}
+    mapped = spark.accumulator(nothing, ByShare())
+
+    def map_share(share: Json) -> Iterator[Block]:
+        sent = 0
+        with engine.step({"step": "map", "partitions": len(parts), **share}, parts[0]) as step:
+            while len(frame := step.blocks_out.read(FRAME.size)) == FRAME.size:
+                partition, size = FRAME.unpack(frame)
+                yield (partition, share["number"], sent), frame + step.blocks_out.read(size)
+                sent += FRAME.size + size
+        mapped.add({share["number"]: {**step.stats["inputs"][0], "bytes_shuffled": sent}})
+
+    # A part appears whole or not at all, and any attempt at it has the same keys.
+    def reduce_partition(partition: int, blocks: Iterable[Block]) -> Iterator[Json]:
+        with engine.step({"step": "reduce"}, parts[partition]) as step:
+            step.blocks_in.writelines(block for _, block in blocks)
+            step.blocks_in.write(bytes(FRAME.size))
+        yield step.stats
+
+    blocks = spark.parallelize(shares, len(shares)).flatMap(map_share)
+    in_order = blocks.repartitionAndSortWithinPartitions(len(parts), itemgetter(0))  # type: ignore[call-overload]
+    reduced: list[Json] = in_order.mapPartitionsWithIndex(reduce_partition).collect()
+    return mapped.value, reduced
+
+
+def merge_parts(spark: "SparkContext", engine: Engine, parts: list[Path], keys: int, output: Path) -> Json:
+    def merge(task: Json) -> Json:
+        with engine.step(task, output) as step:
+            pass
+        return step.stats
+
+    task = {"step": "merge", "folder": str(parts[0].parent), "parts": len(parts), "keys": keys}
+    return spark.parallelize([task], 1).map(merge).collect()[0]
+
+
+def add_up(records: Iterable[Json], names: Iterable[str]) -> dict[str, int]:
+    listed = list(records)
+    return {name: sum(record[name] for record in listed) for name in names if name in listed[0]}
+
+
+def run_job(
+    spark: "SparkContext", engine: Engine, survey: Json, options: argparse.Namespace, staging: Path, answer: Path
+) -> Json:
+    """Leaves part-* in `staging`, or the one merged answer in `answer`, and gives the job's statistics."""
+    total, slots = sum(each["bytes"] for each in survey["inputs"]), spark.defaultParallelism
+    shares = cut_shares(survey, options.share_bytes or min(max(total // (2 * slots), 16 * MIB), 1024 * MIB))
+    # Each part of a filter has the size of the whole.
+    usual = slots if survey["filter"] else max(slots, total // (256 * MIB))
+    suffix = "" if survey["format"] == "text" else "." + survey["format"]
+    merges = survey["needs_merge"] or survey["count_only"]
+    numbers = range(options.partitions or min(usual, survey["max_partitions"]))
+    parts = [staging / (str(number) if merges else f"part-{number:05}{suffix}") for number in numbers]
+
+    mapped, reduced = shuffle_and_reduce(spark, engine, shares, parts)
+    totals = add_up(reduced, ["results", "left_only", "right_only", "in_both"])
+    if survey["needs_merge"]:
+        totals["results"] = merge_parts(spark, engine, parts, totals["results"], answer)["results"]
+    elif survey["count_only"]:
+        totals["results"] = min(totals["results"], survey["top"])
+        lines = "<\t{left_only}\n>\t{right_only}\n=\t{in_both}\n" if "in_both" in totals else "{results}\n"
+        answer.write_text(lines.format(**totals))
+
+    by_input: list[list[Json]] = [[] for _ in survey["inputs"]]
+    for share in shares:
+        by_input[share["input"]].append(mapped[share["number"]])
+    rows = ["rows_read", "rows_skipped", "rows_without_key"]
+    inputs = [{"name": each["name"], **add_up(its, rows)} for each, its in zip(survey["inputs"], by_input, strict=True)]
+    sizes = {"shares": len(shares), "partitions": len(parts), **add_up(mapped.values(), ["bytes_shuffled"])}
+    return {"inputs": inputs, **totals, **sizes}
+
+
+@contextmanager
+def spark_context(options: argparse.Namespace) -> Iterator["SparkContext"]:
+    try:
+        from py4j.protocol import Py4JJavaError
+        from pyspark import SparkConf, SparkContext
+    except ImportError as error:
+        raise JobError(f"bitsieve-spark: {error}; install pyspark, or start this through spark-submit") from None
+
+    settings = SparkConf().setAll(options.conf)
+    if options.master:
+        settings.setMaster(options.master)
+    try:
+        spark = SparkContext.getOrCreate(settings.setIfMissing("spark.app.name", "bitsieve"))
+        if not spark.getConf().contains("spark.log.level"):
+            spark.setLogLevel("FATAL")  # Else each attempt at a bad row prints pages of stack.
+        yield spark
+    except Py4JJavaError as error:
+        if ours := re.search(FAILURE_MARK + "((?:[0-9a-f]{2})+)", str(error)):
+            raise JobError(bytes.fromhex(ours[1]).decode()) from None
+        raise JobError(f"bitsieve-spark: Spark failed: {error}") from None
+
+
+@contextmanager
+def staged(output: Path, one_file: bool) -> Iterator[Path]:
+    """A folder for this run alone, so that no task left over from another can add to the result."""
+    staging = (output.parent if one_file else output) / f"_temporary-{uuid.uuid4().hex}"
+    is_new = not one_file and not output.exists()
+    if not one_file and not is_new and (not output.is_dir() or any(output.iterdir())):
+        raise JobError(f"bitsieve-spark: {str(output)!r} is in the way; -o takes a new or empty directory", 2)
+    if is_new:
+        output.mkdir()
+    staging.mkdir()
+    try:
+        yield staging
+        for part in staging.glob("part-*"):
+            part.rename(output / part.name)
+        if not one_file:
+            (output / "_SUCCESS").touch()
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+        if is_new and not any(output.iterdir()):
+            output.rmdir()
+
+
+def run(options: argparse.Namespace, arguments: list[str]) -> Json:
+    start = time.monotonic()
+    program = shutil.which(options.bitsieve) or shutil.which("bitsieve")
+    if program is None:
+        raise JobError(f"bitsieve-spark: there is no bitsieve at {options.bitsieve!r} or on the PATH")
+    engine = Engine(str(Path(program).absolute()), version_of(program), arguments, str(Path.cwd()))
+    output: Path = options.output.absolute()
+    with engine.step({"step": "survey"}, output) as step:
+        report = step.blocks_out.read()
+    survey = json.loads(report)
+    if (options.partitions or 1) > survey["max_partitions"]:
+        raise JobError(f"bitsieve-spark: --partitions is at most {survey['max_partitions']}", 2)
+
+    one_file = survey["filter"] and output.suffix == ".bloom"
+    with staged(output, one_file) as staging, spark_context(options) as spark:
+        engine = replace(engine, threads=int(spark.getConf().get("spark.task.cpus", "1")))
+        stats = run_job(spark, engine, survey, options, staging, output if one_file else staging / "part-00000")
+    return {**stats, "seconds": time.monotonic() - start}
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError("needs a whole number from 1")
+    return int(text)
+
+
+def setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError("needs the form NAME=VALUE")
+    return name, value
+
+
+def main(words: list[str]) -> int:
+    usage = "%(prog)s [--master URL] COMMAND INPUTS... -o DIR"
+    parser = argparse.ArgumentParser("bitsieve-spark", usage, __doc__, allow_abbrev=False)
+    add = parser.add_argument
+    add("-o", "--output", type=Path, required=True, metavar="DIR", help="for part-* and _SUCCESS; or a filter's F.bloom")
+    add("--master", metavar="URL", help="default: Spark's own setting, else this machine")
+    add("--conf", type=setting, action="append", default=[], metavar="NAME=VALUE", help="a setting of Spark's")
+    add("--partitions", type=positive, metavar="N", help="reduce tasks (default: one for 256 MiB of input)")
+    add("--share-bytes", type=positive, metavar="N", help="the most that a map task reads of a file that can be cut")
+    add("--stats", type=Path, metavar="FILE", help="write the job's figures to FILE as JSON")
+    beside = str(Path(__file__).absolute().with_name("bitsieve"))
+    add("--bitsieve", default=beside, metavar="PATH", help="the command (default: beside this one, else on the PATH)")
+    own = words.index("--") if "--" in words else len(words)
+    options, arguments = parser.parse_known_args(words[:own])
+    try:
+        stats = run(options, arguments + words[own:])
+        for each in stats["inputs"]:
+            if each["rows_skipped"]:
+                print(f"bitsieve: {each['name']}: invalid rows skipped: {each['rows_skipped']:,}", file=sys.stderr)
+        if options.stats:
+            options.stats.write_text(json.dumps(stats, indent=2) + "\n")
+    except JobError as error:
+        print(error.message, file=sys.stderr)
+        return error.status
+    except OSError as error:
+        print(f"bitsieve-spark: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

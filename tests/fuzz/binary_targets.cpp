@@ -1,0 +1,68 @@
+// Roaring sets and filter files.
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "bitsieve/bitsieve.hpp"
+#include "tests/fuzz/targets.hpp"
+
+namespace bitsieve::fuzz {
+namespace {
+
+/// Else hardly a change would get past them.
+void mend_checksums(std::string& file) {
+  constexpr std::size_t header_bytes = 64;
+  if (file.size() < header_bytes) return;
+  const auto put = [&](std::size_t offset, std::uint64_t sum) {
+    std::memcpy(&file[offset], &sum, sizeof sum);
+  };
+  put(48, XXH3_64bits(&file[header_bytes], file.size() - header_bytes));
+  put(56, XXH3_64bits(file.data(), 56));
+}
+
+}  // namespace
+
+void roaring_sets(std::string_view bytes) {
+  const unsigned choice = take_choice(bytes);
+  const SetFormat format = choice % 2 == 0 ? SetFormat::roaring : SetFormat::roaring64;
+  const std::size_t block_bytes = std::size_t{16} << (choice / 2 % 12);
+  const auto stored = [=](std::string_view file) {
+    return Input{.source = file, .name = "set", .format = format};
+  };
+  const Result smallest = result_of(Command::unite, {stored(bytes)}, {}, block_bytes, format);
+  if (smallest.failed) return;
+  const std::vector both{stored(bytes), stored(smallest.text)};
+  expect_equal(
+      result_of(choice < 128 ? Command::intersect : Command::unite, both, {}, block_bytes, format).text,
+      smallest.text);
+
+  const Result saved = on_each_back_end([&](std::size_t, std::string& written) {
+    Bitmap::load(stored(bytes), 1 << 20).save(Output{.target = &written, .name = "out", .format = format});
+  });
+  if (!saved.failed || saved.text.find("where none may be above") == std::string::npos)
+    expect_equal(saved.text, smallest.text);
+}
+
+void filters(std::string_view bytes) {
+  const unsigned choice = take_choice(bytes) % 4;
+  const bool is_parquet = choice == 1;
+  std::string file(bytes);
+  if (choice > 1) mend_checksums(file);
+  const Input input = Input::memory(file);
+  const Options options{.skip_invalid = true, .memory = Options::min_memory, .threads = 1};
+  const std::vector keys{Input::memory("1\n-20\n300\n10.0.0.1\n Text \n")};
+  on_each_back_end([&](std::size_t, std::string& written) {
+    const Filter filter =
+        is_parquet ? Filter::load_parquet(input, KeyType::text) : load_filter(input, options);
+    Filter doubled = filter;
+    doubled |= filter;
+    written = std::to_string(filter.estimated_keys());
+    expect_equal(std::to_string(doubled.estimated_keys()), written);
+    (is_parquet ? check_parquet_filter : check_filter)(input, keys, Output::string(written),
+                                                       Verdict::maybe_present, options);
+    std::string saved;
+    filter.save(Output::string(saved));
+    if (!is_parquet && file.starts_with('\x89')) expect_equal(saved, file);
+  });
+}
+
+}  // namespace bitsieve::fuzz
