@@ -53,12 +53,8 @@ Measured measure(uint64_t keys, double rate, double wrong) {
           .rate = static_cast<double>(count_hits(keys, trials)) / static_cast<double>(trials)};
 }
 
-double bits_a_key(const FilterShape& shape) {
-  return static_cast<double>(shape.bits) / static_cast<double>(shape.capacity);
-}
-
 std::string cells(const Measured& each) {
-  return fmt::format("{:.1f} | {} | {:.3g} | {:.3g}", bits_a_key(each.shape), each.shape.hashes(),
+  return fmt::format("{:.1f} | {} | {:.3g} | {:.3g}", each.shape.bits_a_key(), each.shape.hashes(),
                      predicted_rate(each.shape, each.shape.capacity), each.rate);
 }
 
@@ -69,11 +65,11 @@ cli::Series measure_kind(double scale) {
   for (const double rate : {0.05, 0.01, 1e-3, 1e-4, 1e-5, 1e-6}) {
     const Measured each = measure<Kind>(keys, rate, std::max(2000 * scale, 20.0));
     std::cout << fmt::format("| {} | {:g} | {} |\n", name_of(Kind), rate, cells(each));
-    series.dots.push_back({.x = bits_a_key(each.shape), .rate = each.rate});
+    series.dots.push_back({.x = each.shape.bits_a_key(), .rate = each.rate});
   }
   for (int step = 1; step <= 150; ++step) {
     const FilterShape shape = plan_filter(Kind, {.capacity = keys, .rate = std::pow(10, -step / 20.0)});
-    series.line.push_back({.x = bits_a_key(shape), .rate = predicted_rate(shape, keys)});
+    series.line.push_back({.x = shape.bits_a_key(), .rate = predicted_rate(shape, keys)});
   }
   return series;
 }

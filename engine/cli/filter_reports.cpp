@@ -27,10 +27,6 @@ std::string rate_in_words(double rate) {
                      fmt::group_digits(static_cast<std::uint64_t>(std::llround(1 / rate))));
 }
 
-double bits_a_key(const FilterShape& shape) {
-  return static_cast<double>(shape.bits) / static_cast<double>(shape.capacity);
-}
-
 /// The chosen number of probes, and some that show what fewer and more would do.
 std::set<unsigned> probes_to_plot(const FilterShape& chosen) {
   const unsigned probes = chosen.probes;
@@ -92,7 +88,7 @@ std::string plan_text(std::span<const FilterShape> shapes) {
   text += fmt::format(row, "kind", "size", "bits", "bits a key", "hashes", "predicted rate");
   for (const FilterShape& shape : shapes) {
     text += fmt::format(row, name_of(shape.kind), in_units(shape.bytes()), shape.bits,
-                        fmt::format("{:.1f}", bits_a_key(shape)), shape.hashes(),
+                        fmt::format("{:.1f}", shape.bits_a_key()), shape.hashes(),
                         rate_in_words(predicted_rate(shape, shape.capacity)));
   }
   return text;

@@ -51,18 +51,37 @@ auto bytes_of(std::span<Word> words) {
 
 }  // namespace
 
-void FilterReader::open(const Input& input) try {
-  inspect(input);
-  source_ = decompressed(open_bytes(input), {.waiting = waiting_});
+template <class Body>
+auto FilterReader::naming_faults(const Body& body) const try {
+  return body();
 } catch (const StreamFault& fault) {
   throw DamagedFile(fmt::format("{}: {}", printable(name_), fault.what()));
 }
 
+std::unique_ptr<ByteSource> FilterReader::open(const Input& input) const {
+  inspect(input);
+  const ReadWatch watch{.waiting = waiting_,
+                        .window = [held = window_](std::uint64_t window, std::uint64_t) { *held = window; }};
+  return naming_faults([&] { return decompressed(open_bytes(input), watch); });
+}
+
+std::size_t FilterReader::read_bytes(std::span<char> out) {
+  waiting_();
+  return naming_faults([&] { return bytes_.read(out); });
+}
+
+std::uint64_t FilterReader::bytes_needed() const {
+  return shape_.bytes() + (*window_ > codec_bytes ? std::min(*window_, shape_.bytes()) : 0);
+}
+
 FilterReader::FilterReader(const Input& input, KeyType type, TextMatching matching,
                            std::function<void()> waiting)
-    : name_(input.name), waiting_(std::move(waiting)), type_(type), matching_(matching) {
-  open(input);
-  if (source_->opens_with(filter_magic, waiting_))
+    : name_(input.name),
+      waiting_(std::move(waiting)),
+      bytes_(open(input), waiting_),
+      type_(type),
+      matching_(matching) {
+  if (naming_faults([&] { return bytes_.peek(); }).starts_with(filter_magic.front()))
     throw DamagedFile(printable(name_) + " is one of bitsieve's own filters; leave out --kind parquet");
   const auto next_byte = [this] {
     char byte = 0;
@@ -78,8 +97,7 @@ FilterReader::FilterReader(const Input& input, KeyType type, TextMatching matchi
 }
 
 FilterReader::FilterReader(const Input& input, std::function<void()> waiting)
-    : name_(input.name), waiting_(std::move(waiting)) {
-  open(input);
+    : name_(input.name), waiting_(std::move(waiting)), bytes_(open(input), waiting_) {
   Header header{};
   const std::size_t size = read_bytes(bytes_of(std::span(&header, 1)));
   if (std::string_view(header.magic.data(), header.magic.size()) != filter_magic) {
@@ -107,19 +125,6 @@ FilterReader::FilterReader(const Input& input, std::function<void()> waiting)
   checksum_ = header.words_checksum;
   if (!is_valid(shape_) || shape_.probes != header.probes || (header.flags != 0 && type_ != KeyType::text))
     refuse("its header describes no possible filter");
-}
-
-std::size_t FilterReader::read_bytes(std::span<char> out) try {
-  std::size_t filled = 0;
-  while (filled < out.size()) {
-    waiting_();
-    const std::optional<std::size_t> count = source_->read(out.subspan(filled));
-    if (!count) break;
-    filled += *count;
-  }
-  return filled;
-} catch (const StreamFault& fault) {
-  throw DamagedFile(fmt::format("{}: {}", printable(name_), fault.what()));
 }
 
 template <class Place, class Take>

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "bitsieve/filter.hpp"
-#include "engine/io/byte_source.hpp"
+#include "engine/io/exact_reader.hpp"
 
 namespace bitsieve {
 
@@ -27,6 +27,9 @@ class FilterReader {
   [[nodiscard]] TextMatching matching() const { return matching_; }
   [[nodiscard]] const FilterShape& shape() const { return shape_; }
 
+  /// The memory that the filter and an unusual decoder take together.
+  [[nodiscard]] std::uint64_t bytes_needed() const;
+
   // Call at most one of these.
   Filter read();
   /// For a filter of the same shape, which a failure leaves half merged.
@@ -36,13 +39,17 @@ class FilterReader {
   /// Fills each piece that place(offset, words) gives, and passes it to take(offset, piece).
   template <class Place, class Take>
   void read_words(Place place, Take take);
-  void open(const Input& input);
+  template <class Body>
+  auto naming_faults(const Body& body) const;
+  [[nodiscard]] std::unique_ptr<ByteSource> open(const Input& input) const;
   std::size_t read_bytes(std::span<char> out);
   [[noreturn]] void refuse(std::string_view cause) const;
 
   std::string name_;
   std::function<void()> waiting_;
-  std::unique_ptr<ByteSource> source_;
+  /// That of its decoder, which outlives a move of the reader.
+  std::shared_ptr<std::uint64_t> window_ = std::make_shared<std::uint64_t>(0);
+  ExactReader bytes_;
   KeyType type_;
   TextMatching matching_;
   bool has_whole_rows_ = false;

@@ -36,6 +36,11 @@ class ExactReader {
   /// May be called for many stretches at once.
   void complete(Stretch& stretch) const;
 
+  /// Some of the next bytes, which stay unread; none at the end.
+  [[nodiscard]] std::string_view peek() {
+    refill();
+    return unread_;
+  }
   [[nodiscard]] bool at_end() { return !refill(); }
   [[nodiscard]] std::uint64_t bytes_consumed() const { return source_->bytes_consumed(); }
 

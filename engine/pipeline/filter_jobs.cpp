@@ -52,7 +52,7 @@ Stats change_filter(const fs::path& path, const std::vector<Input>& inputs, cons
   }
   const Output output = Output::file(path);
   JobFrame frame(inputs, output, options,
-                 budget_for(agreed, inputs, output, Plan::aggregate, reader.shape().bytes()));
+                 budget_for(agreed, inputs, output, Plan::aggregate, reader.bytes_needed()));
   return frame.run([&](Stats&) {
     Writer writer(output);
     Filter filter = read_for(frame, reader, path.native());
@@ -71,7 +71,7 @@ Stats check_rows(FilterReader reader, const Input& filter, const std::vector<Inp
                  const Output& output, Verdict wanted, const Options& options) {
   const Options agreed = agreed_options(reader, filter.name, rows, options);
   JobFrame frame(rows, output, options,
-                 budget_for(agreed, rows, output, Plan::aggregate, reader.shape().bytes()));
+                 budget_for(agreed, rows, output, Plan::aggregate, reader.bytes_needed()));
   return frame.run([&](Stats& stats) {
     TextDelivery delivery(frame.workspace(), frame.dialect(), options, output,
                           TextDelivery::Answer::filtered_rows);
@@ -158,6 +158,7 @@ Stats merge_filters(const std::vector<Input>& filters, const Output& output, con
         throw BadInput(fmt::format("{} and {} differ in {}; to merge filters, build one --like the other",
                                    printable(filters.front().name), printable(input.name), difference));
       }
+      budget_for(options, {}, output, Plan::aggregate, reader.bytes_needed());
       reader.merge_into(merged);
       most_keys += most_keys_in(reader.shape());
     }
@@ -167,7 +168,7 @@ Stats merge_filters(const std::vector<Input>& filters, const Output& output, con
 
 Filter load_filter(const Input& filter, const Options& options) {
   FilterReader reader(filter, stop_check(options));
-  budget_for(options, {}, Output::none(), Plan::aggregate, reader.shape().bytes());
+  budget_for(options, {}, Output::none(), Plan::aggregate, reader.bytes_needed());
   return reader.read();
 }
 

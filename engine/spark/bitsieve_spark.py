@@ -30,7 +30,8 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 Block = tuple[tuple[int, int, int], bytes]  # By partition, share and place in the share.
 
-FRAME = struct.Struct("<II")  # A block's partition, and the size of its rest.
+FRAME = "<II"  # A block's partition, and the size of its rest.
+FRAME_BYTES = struct.calcsize(FRAME)
 MIB = 1 << 20
 DEFAULT_TASK_MEMORY = 1024 * MIB
 FAILURE_MARK = "bitsieve-failure:"
@@ -140,17 +141,17 @@ def shuffle_and_reduce(
     def map_share(share: Json) -> Iterator[Block]:
         sent = 0
         with engine.step({"step": "map", "partitions": len(parts), **share}, parts[0]) as step:
-            while len(frame := step.blocks_out.read(FRAME.size)) == FRAME.size:
-                partition, size = FRAME.unpack(frame)
+            while len(frame := step.blocks_out.read(FRAME_BYTES)) == FRAME_BYTES:
+                partition, size = struct.unpack(FRAME, frame)
                 yield (partition, share["number"], sent), frame + step.blocks_out.read(size)
-                sent += FRAME.size + size
+                sent += FRAME_BYTES + size
         mapped.add({share["number"]: {**step.stats["inputs"][0], "bytes_shuffled": sent}})
 
     # A part appears whole or not at all, and any attempt at it has the same keys.
     def reduce_partition(partition: int, blocks: Iterable[Block]) -> Iterator[Json]:
         with engine.step({"step": "reduce"}, parts[partition]) as step:
             step.blocks_in.writelines(block for _, block in blocks)
-            step.blocks_in.write(bytes(FRAME.size))
+            step.blocks_in.write(bytes(FRAME_BYTES))
         yield step.stats
 
     blocks = spark.parallelize(shares, len(shares)).flatMap(map_share)

@@ -42,13 +42,20 @@ inline KeySummary summarize(const uint64_t* keys, size_t n) {
           .ascending = (wide.descents | all.descents) == 0};
 }
 
+// So few are chosen that a branch costs less than packing every register.
 inline size_t sample_keys(const uint64_t* keys, size_t n, uint32_t threshold, uint64_t* out) {
-  return copy_chosen(keys, n, out, [=]<class L>(L, auto key) {
+  size_t kept = 0;
+  for_lanes(n, [&]<class L>(L, size_t i) {
     using Words = WordsOf<L>;
+    const Words key = L::load(keys + i);
     const Words folded = L::multiply_low(key + L::multiply_low(key >> 32, 0x85EBCA6B) + Words(1), 0x9E3779B1);
     const Words hash = L::multiply_low(folded ^ (folded >> 29), 0xC2B2AE35) & Words(0xFFFFFFFF);
-    return L::bits(hash < Words(threshold));
+    const unsigned chosen = L::bits(hash < Words(threshold));
+    if (chosen == 0) return;
+    L::store_chosen(out + kept, key, chosen);
+    kept += count_chosen<L>(chosen);
   });
+  return kept;
 }
 
 inline size_t remove_key(uint64_t* keys, size_t n, uint64_t key) {

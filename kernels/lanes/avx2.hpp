@@ -50,12 +50,7 @@ struct Native : Vector<xsimd::avx2>, Blocks256 {
   }
 
   static Words multiply_low(Words words, uint32_t factor) { return _mm256_mul_epu32(words, Words(factor)); }
-  static Words multiply(Words words, uint64_t factor) {
-    const auto low = static_cast<uint32_t>(factor);
-    return multiply_low(words, low) +
-           ((multiply_low(words >> 32, low) + multiply_low(words, static_cast<uint32_t>(factor >> 32)))
-            << 32);
-  }
+  static Words multiply(Words words, uint64_t factor) { return multiply_by_halves<Native>(words, factor); }
   static Words multiply_halves(Words words, uint32_t factor) {
     return _mm256_madd_epi16(words, _mm256_set1_epi32(static_cast<int>(factor)));
   }

@@ -36,12 +36,7 @@ struct Native : Vector<xsimd::neon64> {
   }
 
   static Words multiply_low(Words words, uint32_t factor) { return vmull_n_u32(vmovn_u64(words), factor); }
-  static Words multiply(Words words, uint64_t factor) {
-    const auto low = static_cast<uint32_t>(factor);
-    return multiply_low(words, low) +
-           ((multiply_low(words >> 32, low) + multiply_low(words, static_cast<uint32_t>(factor >> 32)))
-            << 32);
-  }
+  static Words multiply(Words words, uint64_t factor) { return multiply_by_halves<Native>(words, factor); }
   static Words multiply_halves(Words words, uint32_t factor) {
     return vreinterpretq_u64_u32(vmulq_n_u32(vreinterpretq_u32_u64(words), factor));
   }

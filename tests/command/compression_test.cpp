@@ -61,5 +61,12 @@ TEST_F(Windows, MustFitTheCapAsFarAsTheyAreFilled) {
   EXPECT_EQ(printed(fmt::format("bitsieve union -c --memory {}M big", needed)), "9000000\n");
 }
 
+TEST_F(Windows, CountBesideAFilter) {
+  ASSERT_EQ(printed("seq 3 | bitsieve bloom build -n 4e7 -o f; zstd -q --long=27 f"), "");
+  EXPECT_EQ(printed("seq 3 | bitsieve bloom check f -c --memory 128M"), "3\n");
+  expect_failure("seq 3 | bitsieve bloom check f.zst --memory 128M", 1, "needs --memory 157M");
+  EXPECT_EQ(printed("seq 3 | bitsieve bloom check f.zst -c --memory 157M"), "3\n");
+}
+
 }  // namespace
 }  // namespace bitsieve::test

@@ -53,6 +53,10 @@ struct FilterShape {
   [[nodiscard]] unsigned hashes() const noexcept { return has_blocks() ? 8 * probes : probes; }
   /// The memory that the filter takes. Its file has up to 64 bytes more.
   [[nodiscard]] std::uint64_t bytes() const noexcept { return (bits + 63) / 64 * 8; }
+  /// At its capacity.
+  [[nodiscard]] double bits_a_key() const noexcept {
+    return static_cast<double>(bits) / static_cast<double>(capacity);
+  }
 
   friend bool operator==(const FilterShape&, const FilterShape&) = default;
 };

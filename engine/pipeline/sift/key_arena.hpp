@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstring>
 #include <vector>
@@ -9,8 +10,11 @@
 
 namespace bitsieve {
 
-/// Keys in the order of their arrival, each after its size and perhaps a tally. A key runs on from one of the
-/// pool's pages to the next, so that any size fits. For one thread at a time.
+/// Keys in the order of their arrival, each after a header. A key runs on from one of the pool's pages to the
+/// next, so that any size fits. For one thread at a time.
+///
+/// Fresh memory is the largest cost of most jobs, and URLs, paths and IDs tend to begin alike. So a key is
+/// kept without the part that it shares with the *stem*, which is how the first key begins.
 class KeyArena {
  public:
   /// Where a key stands, in units of `alignment`.
@@ -18,31 +22,41 @@ class KeyArena {
   static constexpr std::size_t alignment = 4;
   static constexpr std::uint64_t max_bytes = std::uint64_t{alignment} << 32;
 
-  static constexpr std::size_t header_bytes(bool tallied) { return tallied ? 12 : 4; }
+  /// A tally of two bits fits beside the key's size.
+  static constexpr std::size_t header_bytes(std::uint64_t max_tally) {
+    return max_tally <= small_tally ? 4 : 12;
+  }
 
-  KeyArena(PagePool& pool, bool tallied)
+  KeyArena(PagePool& pool, std::uint64_t max_tally)
       : pool_(&pool),
         page_bytes_(pool.page_bytes()),
         page_bits_(static_cast<unsigned>(std::countr_zero(page_bytes_))),
-        header_bytes_(header_bytes(tallied)) {}
+        header_bytes_(header_bytes(max_tally)) {}
 
   /// Slack follows `key`. Its tally has yet to be set.
   Place add(std::string_view key) {
+    if (end_ == 0) stem_bytes_ = key.copy(stem_.data(), max_stem_bytes);
     const auto place = static_cast<Place>(end_ / alignment);
+    const std::uint32_t lead = take_off_stem(key);
     if (end_ + header_bytes_ + key.size() + text_slack <= pages_.size() << page_bits_) {
       char* const header = address(end_);
-      store(header, static_cast<std::uint32_t>(key.size()));
+      store(header, lead);
       copy_with_slack(key, header + header_bytes_);
+      // The shards' arenas are written in turns too short for the processor to follow.
+      __builtin_prefetch(header + 1024, 1);
+      __builtin_prefetch(header + 1088, 1);
     } else {
-      add_across_pages(key);
+      add_across_pages(lead, key);
     }
     end_ = past(end_, key.size());
+    key_bytes_ += key.size();
+    last_shared_ = shared_in(lead);
     return place;
   }
 
   /// Slack follows `key`.
   [[nodiscard]] bool holds(Place place, std::string_view key) const {
-    if (size_of(place) != key.size()) return false;
+    if ((lead_of(place) & ~small_tally) != take_off_stem(key)) return false;
     if (has_slack(place, key.size()))
       return equal_with_slack(header(place) + header_bytes_, key.data(), key.size());
     bool same = true;
@@ -54,26 +68,42 @@ class KeyArena {
 
   void append_key(Place place, Bytes& out) const {
     const std::size_t size = size_of(place);
+    char* const start = out.room(max_stem_bytes + size);
+    std::memcpy(start, stem_.data(), stem_.size());
+    char* const rest = start + shared_in(lead_of(place));
     if (has_slack(place, size)) {
-      out.grow_to(copy_with_slack({header(place) + header_bytes_, size}, out.room(size)));
+      copy_with_slack({header(place) + header_bytes_, size}, rest);
     } else {
-      for_each_piece(place, size,
-                     [&](const char* piece, std::size_t, std::size_t bytes) { out.append({piece, bytes}); });
+      for_each_piece(place, size, [&](const char* piece, std::size_t done, std::size_t bytes) {
+        std::memcpy(rest + done, piece, bytes);
+      });
     }
+    out.grow_to(rest + size);
   }
 
-  /// Fetches all of a key that is likely to be of this size, if it is short, and else its start.
-  [[gnu::always_inline]] void prefetch(Place place,
-                                       std::size_t size) const {  // GCC drops a call that only prefetches.
+  /// Fetches all of a key that is likely to be of this size, if it is short, and else its start. GCC would
+  /// drop a call that only prefetches.
+  [[gnu::always_inline]] void prefetch(Place place, std::size_t size) const {
     const char* const first = header(place);
-    const std::size_t last = std::min<std::size_t>(header_bytes_ + size - 1, 128);
+    const std::size_t last = std::min<std::size_t>(header_bytes_ + size - last_shared_ - 1, 128);
     __builtin_prefetch(first);
     __builtin_prefetch(first + (last / 2));
     __builtin_prefetch(first + last);
   }
 
-  [[nodiscard]] std::uint64_t tally(Place place) const { return load<std::uint64_t>(header(place) + 4); }
-  void set_tally(Place place, std::uint64_t tally) { store(header(place) + 4, tally); }
+  [[nodiscard]] std::uint64_t tally(Place place) const {
+    return has_small_tallies() ? lead_of(place) & small_tally : load<std::uint64_t>(header(place) + 4);
+  }
+  void set_tally(Place place, std::uint64_t tally) {
+    if (has_small_tallies()) {
+      store(header(place), (lead_of(place) & ~small_tally) | static_cast<std::uint32_t>(tally));
+    } else {
+      store(header(place) + 4, tally);
+    }
+  }
+
+  /// What is kept of all the keys.
+  [[nodiscard]] std::uint64_t key_bytes() const { return key_bytes_; }
 
   /// The first key is at 0.
   [[nodiscard]] Place next(Place place) const {
@@ -83,6 +113,31 @@ class KeyArena {
   [[nodiscard]] const char* header(Place place) const { return address(offset_of(place)); }
 
  private:
+  // A header opens with a lead: 26 bits for the size kept, 4 for the part shared, and 2 for a small tally.
+  static constexpr std::uint32_t small_tally = 3;
+  static constexpr std::uint32_t max_stem_bytes = 60;
+  static constexpr unsigned size_shift = 6;
+
+  static std::uint32_t shared_in(std::uint32_t lead) { return lead & max_stem_bytes; }
+  [[nodiscard]] bool has_small_tallies() const { return header_bytes_ == 4; }
+  [[nodiscard]] std::uint32_t lead_of(Place place) const { return load<std::uint32_t>(header(place)); }
+
+  /// Leaves the part to keep, and gives its lead.
+  std::uint32_t take_off_stem(std::string_view& key) const {
+    const std::size_t most = std::min(key.size(), stem_bytes_);
+    std::size_t shared = 0;
+    for (; shared < most; shared += 8) {
+      const std::uint64_t differences =
+          load<std::uint64_t>(key.data() + shared) ^ load<std::uint64_t>(&stem_[shared]);
+      if (differences == 0) continue;
+      shared += static_cast<std::size_t>(std::countr_zero(differences)) / 8;
+      break;
+    }
+    shared = std::min(shared, most) & max_stem_bytes;
+    key.remove_prefix(shared);
+    return static_cast<std::uint32_t>((key.size() << size_shift) | shared);
+  }
+
   template <class Number>
   static Number load(const char* from) {
     Number number{};
@@ -102,7 +157,7 @@ class KeyArena {
   [[nodiscard]] std::size_t left_in_page(std::uint64_t offset) const {
     return page_bytes_ - (offset & (page_bytes_ - 1));
   }
-  [[nodiscard]] std::size_t size_of(Place place) const { return load<std::uint32_t>(header(place)); }
+  [[nodiscard]] std::size_t size_of(Place place) const { return lead_of(place) >> size_shift; }
 
   [[nodiscard]] bool has_slack(Place place, std::size_t size) const {
     return header_bytes_ + size + text_slack <= left_in_page(offset_of(place));
@@ -126,9 +181,9 @@ class KeyArena {
     }
   }
 
-  [[gnu::noinline]] void add_across_pages(std::string_view key) {
+  [[gnu::noinline]] void add_across_pages(std::uint32_t lead, std::string_view key) {
     while (end_ + header_bytes_ + key.size() > pages_.size() << page_bits_) pages_.push_back(pool_->take());
-    store(address(end_), static_cast<std::uint32_t>(key.size()));
+    store(address(end_), lead);
     for_each_piece(static_cast<Place>(end_ / alignment), key.size(),
                    [&](char* piece, std::size_t done, std::size_t size) { key.copy(piece, size, done); });
   }
@@ -139,6 +194,10 @@ class KeyArena {
   std::size_t header_bytes_;
   std::vector<std::shared_ptr<char>> pages_;
   std::uint64_t end_ = 0;
+  std::uint64_t key_bytes_ = 0;
+  std::size_t last_shared_ = 0;
+  std::size_t stem_bytes_ = 0;
+  std::array<char, 64> stem_{};
 };
 
 }  // namespace bitsieve

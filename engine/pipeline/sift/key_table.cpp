@@ -35,7 +35,7 @@ inline void KeyTable::Bucket::add(std::uint64_t mark, std::uint32_t tag, KeyAren
 }
 
 KeyTable::KeyTable(PagePool& pool, const SiftRule& rule)
-    : pool_(&pool), rule_(&rule), keys_(pool, rule.weighing != Weighing::none) {
+    : pool_(&pool), rule_(&rule), keys_(pool, rule.max_tally()) {
   index_.page_bits = static_cast<unsigned>(std::countr_zero(pool.page_bytes() / sizeof(Bucket)));
 }
 
@@ -95,7 +95,7 @@ inline Fate KeyTable::sift_one(const SiftBatch& batch, std::uint32_t row, bool a
     if (rule_->weighing != Weighing::none)
       keys_.set_tally(place, rule_->tallied(0, batch.input, batch.weight(row)));
     bucket.add(mark_of(hash), tag_of(hash), place);
-    key_bytes_ += key.size();
+
     if (++size_ > keys_in(index_.buckets)) grow();
     return Fate::introduced;
   }
@@ -136,6 +136,11 @@ void KeyTable::sift_round(SiftBatch& batch, std::span<const std::uint32_t> rows,
   for (const auto [row, place] : std::span(likely).first(likely_count))
     keys_.prefetch(place, batch.key(row).size());
   const std::size_t in_order = unsettled_count;
+  for (const std::uint32_t row : rows) {  // Another core may have read the block.
+    const std::string_view key = batch.key(row);
+    __builtin_prefetch(key.data());
+    __builtin_prefetch(key.data() + key.size());
+  }
   for (const auto [row, place] : std::span(likely).first(likely_count)) {
     if (keys_.holds(place, batch.key(row))) {
       tally_again(place, batch, row);
@@ -154,11 +159,11 @@ void KeyTable::sift(SiftBatch& batch, std::span<const std::uint32_t> rows) {
   if (rows.empty() || (size_ == 0 && !adds)) return;
   if (size_ == 0) grow();
   const std::uint64_t old_size = size_;
-  const std::uint64_t old_bytes = key_bytes_;
+  const std::uint64_t old_bytes = keys_.key_bytes();
   for (std::size_t from = 0; from < rows.size(); from += round_rows)
     sift_round(batch, rows.subspan(from, std::min(round_rows, rows.size() - from)), adds);
   batch.new_keys += size_ - old_size;
-  batch.new_bytes += key_bytes_ - old_bytes;
+  batch.new_bytes += keys_.key_bytes() - old_bytes;
 }
 
 }  // namespace bitsieve

@@ -63,7 +63,6 @@ class alignas(64) KeyTable {
   Index index_;
   KeyArena keys_;
   std::uint64_t size_ = 0;
-  std::uint64_t key_bytes_ = 0;
 };
 
 }  // namespace bitsieve

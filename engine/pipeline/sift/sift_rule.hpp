@@ -62,6 +62,14 @@ struct SiftRule {
       default: return tally + rows;
     }
   }
+  [[nodiscard]] std::uint64_t max_tally() const {
+    switch (weighing) {
+      case Weighing::none: return 0;
+      case Weighing::sides: return static_cast<std::uint64_t>(Side::both);
+      case Weighing::leading_inputs: return weights.most;
+      default: return UINT64_MAX;
+    }
+  }
   [[nodiscard]] std::uint64_t weight_of(std::uint64_t tally) const {
     return weighing == Weighing::inputs ? tally & UINT32_MAX : tally;
   }

@@ -112,7 +112,7 @@ std::vector<Stage> Sifter::stages() {
 
 std::uint64_t Sifter::bytes_held_for(std::uint64_t keys, std::uint64_t bytes) const {
   constexpr std::size_t note_bytes = 3;
-  return bytes + (keys * (KeyArena::header_bytes(rule_.weighing != Weighing::none) + KeyArena::alignment - 1 +
+  return bytes + (keys * (KeyArena::header_bytes(rule_.max_tally()) + KeyArena::alignment - 1 +
                           (rule_.picks_rows() ? 0 : note_bytes)));
 }
 
