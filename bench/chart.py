@@ -23,7 +23,9 @@ def to_svg(leads: list[Lead]) -> str:
     ]
     for index, lead in enumerate(leads):
         top = 38 + row * index
-        shapes.append(f'<text x="{left - 10}" y="{top + 21}" text-anchor="end">{escape(lead.job.replace("`", ""))}</text>')
+        shapes.append(
+            f'<text x="{left - 10}" y="{top + 21}" text-anchor="end">{escape(lead.job.replace("`", ""))}</text>'
+        )
         bars = (("bitsieve", lead.seconds, "#0072b2", top), (lead.peer, lead.peer_seconds, "#b0b0b0", top + 17))
         for name, seconds, colour, y in bars:
             length = width * seconds / max(lead.seconds, lead.peer_seconds)

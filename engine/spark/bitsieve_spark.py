@@ -287,7 +287,9 @@ def main(words: list[str]) -> int:
     usage = "%(prog)s [--master URL] COMMAND INPUTS... -o DIR"
     parser = argparse.ArgumentParser("bitsieve-spark", usage, __doc__, allow_abbrev=False)
     add = parser.add_argument
-    add("-o", "--output", type=Path, required=True, metavar="DIR", help="for part-* and _SUCCESS; or a filter's F.bloom")
+    add(
+        "-o", "--output", type=Path, required=True, metavar="DIR", help="for part-* and _SUCCESS; or a filter's F.bloom"
+    )
     add("--master", metavar="URL", help="default: Spark's own setting, else this machine")
     add("--conf", type=setting, action="append", default=[], metavar="NAME=VALUE", help="a setting of Spark's")
     add("--partitions", type=positive, metavar="N", help="reduce tasks (default: one for 256 MiB of input)")
