@@ -108,7 +108,7 @@ void check_options(const CommandSpec& command, const GivenOptions& given, const 
           fmt::format("--{} applies to the inputs after the first, and there are none", spec.name));
     }
   }
-  for (const std::string name : {"field", "delimiter", "encoding"}) {
+  for (const std::string name : {"field", "delimiter", "encoding", "from"}) {
     if (given.contains(name) && given.contains("left-" + name) &&
         (given.contains("right-" + name) || call.files.size() == 1))
       throw BadArgument(fmt::format("--{} is left with no input to apply to; leave it out", name));
@@ -169,7 +169,7 @@ std::vector<Input> Call::inputs() const {
   all.reserve(files.size());
   for (const std::string& file : files) {
     Input& input = all.emplace_back(input_named(file));
-    input.format = from.value_or(input.format);
+    input.format = (all.size() == 1 ? left : right).from.value_or(every.from.value_or(input.format));
   }
   // Plain settings pass over stored sets, unless there is nothing else, which the job then refuses.
   const bool any_text = std::ranges::count(all, SetFormat::text, &Input::format) > 0;

@@ -19,6 +19,7 @@ struct InputSettings {
   std::string encoding;
   std::vector<Field> fields;
   std::optional<char> delimiter;
+  std::optional<SetFormat> from;
 };
 
 struct Call {
@@ -33,7 +34,7 @@ struct Call {
   InputSettings every;
   InputSettings left;
   InputSettings right;
-  std::optional<SetFormat> from;
+
   std::optional<SetFormat> to;
   std::optional<std::string> output_name;
   std::optional<std::string> plot;

@@ -23,16 +23,17 @@ Question question_of(std::string_view command) {
 }
 
 void print_survey(const exchange::Whole& whole) {
+  const exchange::Survey survey = exchange::survey(whole);
   Task report{{"inputs", Task::array()},
               {"format", name_of(whole.output.format)},
-              {"filter", whole.question == Question::build_filter},
-              {"needs_merge", exchange::needs_merge(whole)},
+              {"filter_bytes", survey.filter_bytes},
+              {"needs_merge", survey.needs_merge},
               {"count_only", whole.options.count_only},
               {"top", whole.options.top.value_or(Options::top_all)},
               {"max_shares", exchange::max_shares},
               {"max_partitions", exchange::max_partitions}};
   auto input = whole.inputs.begin();
-  for (const auto& [bytes, stamp, divisible] : exchange::survey(whole)) {
+  for (const auto& [bytes, stamp, divisible] : survey.inputs) {
     report["inputs"].push_back(
         {{"name", printable(input++->name)}, {"bytes", bytes}, {"stamp", stamp}, {"divisible", divisible}});
   }
@@ -47,12 +48,14 @@ std::vector<Input> numbered_parts(const std::filesystem::path& folder, std::size
 
 }  // namespace
 
-Stats run_cluster_task(const Call& call, std::string_view task) try {
+std::optional<Stats> run_cluster_task(const Call& call, std::string_view task) try {
   const Task given = Task::parse(task);
   exchange::Whole whole{
       question_of(call.command->name), call.times, call.recipe, call.inputs(), call.output(), call.options};
   if (!whole.options.memory) whole.options.memory = given.at("memory").get<std::uint64_t>();
   if (!whole.options.threads) whole.options.threads = given.at("threads").get<unsigned>();
+
+  if (given.contains("strict")) whole.options.skip_invalid = false;
 
   const Task& step = given.at("step");
   if (step == "map") {
@@ -62,11 +65,15 @@ Stats run_cluster_task(const Call& call, std::string_view task) try {
   }
   if (step == "reduce") return exchange::reduce(whole, Input::standard_input());
   if (step == "merge")
-    return exchange::merge(whole, numbered_parts(given.at("folder").get<std::string>(), given.at("parts")),
-                           given.at("keys"));
+    return exchange::merge(
+        whole,
+        numbered_parts(
+            std::filesystem::path(whole.output.name).replace_filename(given.at("folder").get<std::string>()),
+            given.at("parts")),
+        given.at("keys"));
   if (step != "survey") throw BadArgument("--task names no step");
   print_survey(whole);
-  return {};
+  return std::nullopt;
 } catch (const Task::exception& error) {
   throw BadArgument(fmt::format("--task is only for bitsieve-spark: {}", printable(error.what())));
 }

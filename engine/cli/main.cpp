@@ -50,6 +50,15 @@ Stats run_with_progress(Call& call, bool show_progress) {
   return call.command->run(call);
 }
 
+void write_stats(const Call& call, const Stats& stats, Writer& file) try {
+  file.write(stats_json(call.command->name, stats));
+  file.commit();
+} catch (const IoError& error) {
+  // A failed job has changed no file, and a script may count on that and run it again.
+  if (call.output_name.value_or("-") == "-" && call.command->scope != scope::change) throw;
+  tell(fmt::format("bitsieve: the job is done, but its figures are lost: {}\n", error.what()));
+}
+
 void run(Call& call) {
   if (call.isa) use_isa(*call.isa);
   if (call.help || call.about != nullptr) {
@@ -62,15 +71,13 @@ void run(Call& call) {
     stats_file.emplace(output_named(*call.stats));
   }
   const bool watched = !call.quiet && isatty(STDERR_FILENO) != 0;
-  const Stats stats = call.task ? run_cluster_task(call, *call.task) : run_with_progress(call, watched);
-
-  if (stats_file) {
-    stats_file->write(stats_json(call.command->name, stats));
-    stats_file->commit();
-  }
+  const std::optional<Stats> stats =
+      call.task ? run_cluster_task(call, *call.task) : run_with_progress(call, watched);
+  if (!stats) return;
+  if (stats_file) write_stats(call, *stats, *stats_file);
   const unsigned kind = call.command->scope;
   if (watched && (kind & (scope::info | scope::plan)) == 0)
-    tell(tally_line(stats, (kind & scope::listers) == 0));
+    tell(tally_line(*stats, (kind & scope::listers) == 0));
 }
 
 int fail(int status, std::string_view message) {

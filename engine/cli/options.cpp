@@ -31,6 +31,11 @@ void set_encoding(Call& call, Value value) {
   (call.*Side).encoding = value;
 }
 
+template <InputSettings Call::* Side>
+void set_from(Call& call, Value value) {
+  (call.*Side).from = parse_set_format("--from", value);
+}
+
 void set_generated(Call& call, Value value) {
   using Maker = std::pair<std::string_view, std::string (*)()>;
   for (const auto& [name, make] : {Maker{"man", man_page}, Maker{"bash", bash_completion},
@@ -41,7 +46,8 @@ void set_generated(Call& call, Value value) {
 }
 
 constexpr std::array options{
-    OptionSpec{"Keys", scope::readers, 't', "type", "TYPE", "text (the default), int or ipv4",
+    OptionSpec{"Keys", scope::readers, 't', "type", "TYPE",
+               "text, int or ipv4 (default: text; beside stored sets, int)",
                [](Call& call, Value value) { call.options.type = parse_key_type(value); }},
     OptionSpec{"Keys", scope::readers, 0, "trim", "", "leave out white space at both ends of text",
                [](Call& call, Value) { call.options.trim = true; }},
@@ -67,8 +73,9 @@ constexpr std::array options{
                [](Call& call, Value) { call.options.quotes = false; }},
 
     OptionSpec{"Input", scope::readers, 0, "from", "FORMAT",
-               "text, roaring, roaring64, u32 or u64 (default: by name)",
-               [](Call& call, Value value) { call.from = parse_set_format("--from", value); }},
+               "text, roaring, roaring64, u32 or u64 (default: by name)", set_from<&Call::every>},
+    OptionSpec{"Input", scope::readers, 0, "left-from", "FORMAT", for_left, set_from<&Call::left>},
+    OptionSpec{"Input", scope::readers, 0, "right-from", "FORMAT", for_right, set_from<&Call::right>},
     OptionSpec{"Input", scope::readers, 0, "encoding", "NAME", "such as cp1252; UTF-16 with a BOM needs none",
                set_encoding<&Call::every>},
     OptionSpec{"Input", scope::readers, 0, "left-encoding", "NAME", for_left, set_encoding<&Call::left>},

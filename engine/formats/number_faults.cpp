@@ -56,7 +56,8 @@ std::string_view ipv4_remedy(std::string_view core) {
 
 std::string_view remedy(KeyType type, std::string_view core) {
   if (core.find('\0') != std::string_view::npos) {
-    return "it holds NUL bytes, so try --encoding utf-16le for UTF-16, or -z for NUL-ended records";
+    return "it holds NUL bytes, so try --encoding utf-16le for UTF-16, -z for NUL-ended records, or --from "
+           "for a stored set";
   }
   if (has_any(core, "\r")) return "it holds a CR that ends no line, so give the file one kind of line end";
   if (core.starts_with('#')) return "--comment '#' skips the lines that have # as their very first character";

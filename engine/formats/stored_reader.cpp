@@ -22,7 +22,8 @@ void naming_damage(const Input& input, SetFormat format, const std::function<voi
     body();
   } catch (const StreamFault& fault) {
     throw DamagedFile(
-        fmt::format("{} is no whole {} file: {}; if it has another format, name that with --from",
+        fmt::format("{} is no whole {} file: {}; if it has another format, name that with --from; if it is "
+                    "compressed, its name must say so",
                     printable(input.name), name_of(format), fault.what()));
   }
 }

@@ -48,6 +48,14 @@ void refuse_binary(ByteSource& source, const Input& input, const ReadWatch& watc
     throw BadInput(printable(input.name) + " is a tar archive; unpack it, or read it as <(tar -xOf FILE)");
 }
 
+/// Without runs, and with runs in up to 256 containers. Not for -z or --raw, where text could begin so.
+void refuse_roaring(ByteSource& source, const Input& input, const ReadWatch& watch) {
+  if (!source.opens_with(":0\0\0"sv, watch.waiting) && !source.opens_with(";0?\0"sv, watch.waiting)) return;
+  throw BadInput(printable(input.name) +
+                 " is a Roaring set, by its first bytes; say so with --from roaring, --left-from or "
+                 "--right-from, or add --raw if it is text");
+}
+
 std::string encoding_by_bom(ByteSource& source, const ReadWatch& watch) {
   const auto opens_with = [&](std::string_view mark) { return source.opens_with(mark, watch.waiting); };
   if (opens_with("\xFF\xFE\0\0"sv) || opens_with("\0\0\xFE\xFF"sv)) return "UTF-32";
@@ -56,11 +64,13 @@ std::string encoding_by_bom(ByteSource& source, const ReadWatch& watch) {
 
 }  // namespace
 
-TextSource open_text(const Input& input, bool raw, const ReadWatch& watch) {
+TextSource open_text(const Input& input, const LineDialect& lines, const ReadWatch& watch) {
+  const bool raw = lines.raw();
   std::unique_ptr<ByteSource> source = open_bytes(input);
   const ByteSource* const verbatim = source.get();
   source = decompressed(std::move(source), watch);
   refuse_binary(*source, input, watch);
+  if (lines.allows_crlf() && input.encoding.empty()) refuse_roaring(*source, input, watch);
   const std::string encoding =
       input.encoding.empty() && !raw ? encoding_by_bom(*source, watch) : input.encoding;
   if (!encoding.empty()) source = decode(std::move(source), encoding);

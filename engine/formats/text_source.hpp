@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "engine/formats/line_dialect.hpp"
 #include "engine/io/compression.hpp"
 
 namespace bitsieve {
@@ -13,8 +14,8 @@ struct TextSource {
   bool is_verbatim = false;
 };
 
-/// Opens an input as UTF-8 or plain bytes, decompressed and past any BOM, which `raw` leaves alone. Throws
+/// Opens an input as UTF-8 or plain bytes, decompressed and past any BOM, which --raw leaves alone. Throws
 /// BadInput if it is of a known binary format, or StreamFault.
-TextSource open_text(const Input& input, bool raw, const ReadWatch& watch);
+TextSource open_text(const Input& input, const LineDialect& lines, const ReadWatch& watch);
 
 }  // namespace bitsieve

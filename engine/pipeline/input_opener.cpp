@@ -49,7 +49,7 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
     const ReadWatch watch = watch_for(workspace_, input);
     TextSource source =
         input.format == SetFormat::text
-            ? open_text(input, dialect_.raw(), watch)
+            ? open_text(input, dialect_, watch)
             : TextSource{.bytes = open_stored_as_text(input, type_, dialect_.line_end(), watch)};
     opened.bytes = std::move(source.bytes);
     opened.had_utf8_bom = source.had_utf8_bom;

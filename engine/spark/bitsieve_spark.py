@@ -8,9 +8,11 @@ Every other argument is bitsieve's own; see `bitsieve COMMAND --help`.
 
 import argparse
 import json
+import logging
 import os
 import re
 import shutil
+import signal
 import struct
 import subprocess
 import sys
@@ -73,11 +75,12 @@ class Engine:
         return program
 
     @contextmanager
-    def step(self, task: Json, output: Path) -> Iterator[Running]:
-        """The statistics are there once it has ended well."""
+    def step(self, task: Json, output: Path, stats_file: Path | None = None) -> Iterator[Running]:
+        """Its statistics are there once it has ended well. The survey has none, and only checks `stats_file`."""
         task = {**task, "memory": DEFAULT_TASK_MEMORY, "threads": self.threads}
         with tempfile.TemporaryFile() as errors, tempfile.TemporaryFile() as stats:
-            own = ["--task", json.dumps(task), "--output", str(output), "--stats", f"/dev/fd/{stats.fileno()}"]
+            stats_name = str(stats_file or f"/dev/fd/{stats.fileno()}")
+            own = ["--task", json.dumps(task), "--output", str(output), "--stats", stats_name]
             child = subprocess.Popen(
                 [self.locate(), *own, *self.arguments],
                 cwd=self.folder if Path(self.folder).is_dir() else None,
@@ -98,7 +101,7 @@ class Engine:
                 errors.seek(0)
                 message = errors.read().decode(errors="replace").strip()
                 raise JobError(message or f"bitsieve ended with status {child.returncode}", max(child.returncode, 1))
-            running.stats = json.load(stats)
+            running.stats = json.loads(stats.read() or "{}")
 
 
 def version_of(program: str) -> str:
@@ -145,7 +148,7 @@ def shuffle_and_reduce(
                 partition, size = struct.unpack(FRAME, frame)
                 yield (partition, share["number"], sent), frame + step.blocks_out.read(size)
                 sent += FRAME_BYTES + size
-        mapped.add({share["number"]: {**step.stats["inputs"][0], "bytes_shuffled": sent}})
+        mapped.add({share["number"]: {**step.stats["inputs"][0], "share": share["number"], "bytes_shuffled": sent}})
 
     # A part appears whole or not at all, and any attempt at it has the same keys.
     def reduce_partition(partition: int, blocks: Iterable[Block]) -> Iterator[Json]:
@@ -166,8 +169,24 @@ def merge_parts(spark: "SparkContext", engine: Engine, parts: list[Path], keys: 
             pass
         return step.stats
 
-    task = {"step": "merge", "folder": str(parts[0].parent), "parts": len(parts), "keys": keys}
+    task = {
+        "step": "merge",
+        "folder": os.path.relpath(parts[0].parent, output.parent),
+        "parts": len(parts),
+        "keys": keys,
+    }
     return spark.parallelize([task], 1).map(merge).collect()[0]
+
+
+def describe_skipped(engine: Engine, first_share: Json, rows: int, output: Path) -> str:
+    """Only an error has its line worked out, so the share is read again as far as one."""
+    said = f"bitsieve: skipped {rows:,} invalid row{'' if rows == 1 else 's'}"
+    try:
+        with engine.step({"step": "map", "partitions": 1, "strict": True, **first_share}, output):
+            pass
+    except JobError as error:
+        said += ", the first at " + error.message.removeprefix("bitsieve: ").rpartition("; ")[0]
+    return said
 
 
 def add_up(records: Iterable[Json], names: Iterable[str]) -> dict[str, int]:
@@ -181,8 +200,9 @@ def run_job(
     """Leaves part-* in `staging`, or the one merged answer in `answer`, and gives the job's statistics."""
     total, slots = sum(each["bytes"] for each in survey["inputs"]), spark.defaultParallelism
     shares = cut_shares(survey, options.share_bytes or min(max(total // (2 * slots), 16 * MIB), 1024 * MIB))
-    # Each part of a filter has the size of the whole.
-    usual = slots if survey["filter"] else max(slots, total // (256 * MIB))
+    usual = max(slots, total // (256 * MIB))
+    if survey["filter_bytes"]:  # Each part has the size of the whole, and together they should not outweigh the input.
+        usual = min(usual, max(1, total // survey["filter_bytes"]))
     suffix = "" if survey["format"] == "text" else "." + survey["format"]
     merges = survey["needs_merge"] or survey["count_only"]
     numbers = range(options.partitions or min(usual, survey["max_partitions"]))
@@ -202,30 +222,53 @@ def run_job(
         by_input[share["input"]].append(mapped[share["number"]])
     rows = ["rows_read", "rows_skipped", "rows_without_key"]
     inputs = [{"name": each["name"], **add_up(its, rows)} for each, its in zip(survey["inputs"], by_input, strict=True)]
+    for each, its in zip(inputs, by_input, strict=True):
+        if each["rows_skipped"]:
+            first = next(share for share in its if share["rows_skipped"])
+            print(describe_skipped(engine, shares[first["share"]], each["rows_skipped"], answer), file=sys.stderr)
     sizes = {"shares": len(shares), "partitions": len(parts), **add_up(mapped.values(), ["bytes_shuffled"])}
     return {"inputs": inputs, **totals, **sizes}
 
 
 @contextmanager
-def spark_context(options: argparse.Namespace) -> Iterator["SparkContext"]:
+def spark_context(options: argparse.Namespace, given: "SparkContext | None") -> Iterator["SparkContext"]:
     try:
-        from py4j.protocol import Py4JJavaError
+        from py4j.protocol import Py4JError
         from pyspark import SparkConf, SparkContext
     except ImportError as error:
         raise JobError(f"bitsieve-spark: {error}; install pyspark, or start this through spark-submit") from None
 
-    settings = SparkConf().setAll(options.conf)
+    settings = SparkConf().setAll(options.conf).setIfMissing("spark.app.name", "bitsieve")
+    settings.setIfMissing("spark.ui.showConsoleProgress", str(sys.stderr.isatty()))
     if options.master:
         settings.setMaster(options.master)
+    spark = given
     try:
-        spark = SparkContext.getOrCreate(settings.setIfMissing("spark.app.name", "bitsieve"))
-        if not spark.getConf().contains("spark.log.level"):
-            spark.setLogLevel("FATAL")  # Else each attempt at a bad row prints pages of stack.
+        if spark is None:
+            spark = SparkContext(conf=settings)
+            exit_on_signals()  # Spark has set a handler of its own.
+            if not spark.getConf().contains("spark.log.level"):
+                spark.setLogLevel("FATAL")  # Else each attempt at a bad row prints pages of stack.
         yield spark
-    except Py4JJavaError as error:
+    except (Py4JError, RuntimeError) as error:
         if ours := re.search(FAILURE_MARK + "((?:[0-9a-f]{2})+)", str(error)):
             raise JobError(bytes.fromhex(ours[1]).decode()) from None
         raise JobError(f"bitsieve-spark: Spark failed: {error}") from None
+    finally:
+        if spark and not given:
+            with suppress(Py4JError, OSError):  # A signal may have ended it already.
+                spark.stop()
+
+
+def exit_on_signals() -> None:
+    """Through the clean-up."""
+
+    def leave(number: int, _frame: object) -> None:
+        logging.disable()  # Py4J would report that Java, which may have got the signal too, is gone.
+        sys.exit(128 + number)
+
+    signal.signal(signal.SIGINT, leave)
+    signal.signal(signal.SIGTERM, leave)
 
 
 @contextmanager
@@ -233,11 +276,13 @@ def staged(output: Path, one_file: bool) -> Iterator[Path]:
     """A folder for this run alone, so that no task left over from another can add to the result."""
     staging = (output.parent if one_file else output) / f"_temporary-{uuid.uuid4().hex}"
     is_new = not one_file and not output.exists()
-    if not one_file and not is_new and (not output.is_dir() or any(output.iterdir())):
-        raise JobError(f"bitsieve-spark: {str(output)!r} is in the way; -o takes a new or empty directory", 2)
+    if output.is_dir() if one_file else not is_new and (not output.is_dir() or any(output.iterdir())):
+        remedy = "remove it if a killed job left it, or name a new or empty directory"
+        raise JobError(f"bitsieve-spark: {str(output)!r} is in the way; {remedy}", 2)
     if is_new:
         output.mkdir()
     staging.mkdir()
+    shutil.copymode(output.parent if one_file or is_new else output, staging)  # The executors may be another user.
     try:
         yield staging
         for part in staging.glob("part-*"):
@@ -250,30 +295,37 @@ def staged(output: Path, one_file: bool) -> Iterator[Path]:
             output.rmdir()
 
 
-def run(options: argparse.Namespace, arguments: list[str]) -> Json:
+def run(options: argparse.Namespace, arguments: list[str], given: "SparkContext | None") -> Json:
     start = time.monotonic()
-    program = shutil.which(options.bitsieve) or shutil.which("bitsieve")
-    if program is None:
-        raise JobError(f"bitsieve-spark: there is no bitsieve at {options.bitsieve!r} or on the PATH")
+    beside = Path(__file__).absolute().with_name("bitsieve")
+    program = shutil.which(options.bitsieve or (beside if beside.exists() else "bitsieve"))
+    if program is None or not version_of(program).startswith("bitsieve "):
+        raise JobError(f"bitsieve-spark: {options.bitsieve or 'bitsieve'!r} is not found, or is another program")
     engine = Engine(str(Path(program).absolute()), version_of(program), arguments, str(Path.cwd()))
     output: Path = options.output.absolute()
-    with engine.step({"step": "survey"}, output) as step:
+    with engine.step({"step": "survey"}, output, options.stats) as step:
         report = step.blocks_out.read()
     survey = json.loads(report)
     if (options.partitions or 1) > survey["max_partitions"]:
         raise JobError(f"bitsieve-spark: --partitions is at most {survey['max_partitions']}", 2)
 
-    one_file = survey["filter"] and output.suffix == ".bloom"
-    with staged(output, one_file) as staging, spark_context(options) as spark:
+    one_file = survey["filter_bytes"] > 0 and output.suffix == ".bloom"
+    with staged(output, one_file) as staging, spark_context(options, given) as spark:
         engine = replace(engine, threads=int(spark.getConf().get("spark.task.cpus", "1")))
         stats = run_job(spark, engine, survey, options, staging, output if one_file else staging / "part-00000")
     return {**stats, "seconds": time.monotonic() - start}
 
 
 def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) == 0:
-        raise argparse.ArgumentTypeError("needs a whole number from 1")
-    return int(text)
+    if not (parts := re.fullmatch(r"0*([1-9][0-9]*)(?:([KMG])(?:I?B)?)?", text.upper())):
+        raise argparse.ArgumentTypeError("needs a whole number from 1, perhaps with K, M or G")
+    return int(parts[1]) << 10 * " KMG".index(parts[2] or " ")
+
+
+def local_path(text: str) -> Path:
+    if re.match(r"\w+://", text) or text in ("", "-"):
+        raise argparse.ArgumentTypeError("needs a path that every machine has mounted, not a URL or a stream")
+    return Path(text)
 
 
 def setting(text: str) -> tuple[str, str]:
@@ -283,27 +335,29 @@ def setting(text: str) -> tuple[str, str]:
     return name, value
 
 
-def main(words: list[str]) -> int:
+def main(words: list[str], spark: "SparkContext | None" = None) -> int:
+    """Starts and stops a Spark context, unless it is given one."""
     usage = "%(prog)s [--master URL] COMMAND INPUTS... -o DIR"
     parser = argparse.ArgumentParser("bitsieve-spark", usage, __doc__, allow_abbrev=False)
     add = parser.add_argument
     add(
-        "-o", "--output", type=Path, required=True, metavar="DIR", help="for part-* and _SUCCESS; or a filter's F.bloom"
+        "-o",
+        "--output",
+        type=local_path,
+        required=True,
+        metavar="DIR",
+        help="for part-* and _SUCCESS; or a filter's F.bloom",
     )
     add("--master", metavar="URL", help="default: Spark's own setting, else this machine")
     add("--conf", type=setting, action="append", default=[], metavar="NAME=VALUE", help="a setting of Spark's")
     add("--partitions", type=positive, metavar="N", help="reduce tasks (default: one for 256 MiB of input)")
-    add("--share-bytes", type=positive, metavar="N", help="the most that a map task reads of a file that can be cut")
+    add("--share-bytes", type=positive, metavar="SIZE", help="the most that a map task reads of a file that can be cut")
     add("--stats", type=Path, metavar="FILE", help="write the job's figures to FILE as JSON")
-    beside = str(Path(__file__).absolute().with_name("bitsieve"))
-    add("--bitsieve", default=beside, metavar="PATH", help="the command (default: beside this one, else on the PATH)")
+    add("--bitsieve", metavar="PATH", help="the command (default: beside this one, else on the PATH)")
     own = words.index("--") if "--" in words else len(words)
     options, arguments = parser.parse_known_args(words[:own])
     try:
-        stats = run(options, arguments + words[own:])
-        for each in stats["inputs"]:
-            if each["rows_skipped"]:
-                print(f"bitsieve: {each['name']}: invalid rows skipped: {each['rows_skipped']:,}", file=sys.stderr)
+        stats = run(options, arguments + words[own:], spark)
         if options.stats:
             options.stats.write_text(json.dumps(stats, indent=2) + "\n")
     except JobError as error:
@@ -316,4 +370,5 @@ def main(words: list[str]) -> int:
 
 
 if __name__ == "__main__":
+    exit_on_signals()
     sys.exit(main(sys.argv[1:]))

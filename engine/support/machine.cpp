@@ -1,9 +1,10 @@
 #include "engine/support/machine.hpp"
 
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 #include <fstream>
 #include <string>
 #include <vector>
@@ -63,10 +64,19 @@ std::uint64_t physical_memory() {
          static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
 }
 
+// getrusage would count the parent's memory from before exec. Through stdio, which cannot throw after a job
+// is done.
 std::uint64_t peak_resident_memory() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
+  constexpr std::string_view label = "VmHWM:";
+  std::FILE* const status = std::fopen("/proc/self/status", "re");
+  if (status == nullptr) return 0;
+  std::uint64_t kib = 0;
+  for (std::array<char, 256> line{}; kib == 0 && std::fgets(line.data(), line.size(), status) != nullptr;) {
+    if (std::string_view(line.data()).starts_with(label))
+      kib = std::strtoull(&line[label.size()], nullptr, 10);
+  }
+  std::ignore = std::fclose(status);
+  return kib * 1024;
 }
 
 }  // namespace bitsieve

@@ -38,7 +38,7 @@ class MemoryCap : public Shell, public testing::WithParamInterface<std::uint64_t
                 expected);
       const auto stats = nlohmann::json::parse(folder.read("s"));
       EXPECT_LE(stats["peak_memory_bytes"], GetParam() << 20);
-      EXPECT_GE(stats["threads"], std::min(threads, 1 + static_cast<unsigned>(GetParam() / 128)));
+      EXPECT_GT(stats["peak_memory_bytes"], 0);
       spilled = std::max<std::uint64_t>(spilled, stats["bytes_spilled"]);
       fmt::print("{:>5} MiB, {:>2} threads: {}\n", stats["peak_memory_bytes"].get<std::uint64_t>() >> 20,
                  stats["threads"].get<unsigned>(), script);
@@ -49,6 +49,13 @@ class MemoryCap : public Shell, public testing::WithParamInterface<std::uint64_t
 INSTANTIATE_TEST_SUITE_P(At128M, MemoryCap, testing::Values(128));
 // Takes minutes: ./run test-memory.
 INSTANTIATE_TEST_SUITE_P(DISABLED_At1G, MemoryCap, testing::Values(1024));
+
+using ManyCores = Shell;
+
+TEST_F(ManyCores, AreAllUsedIfTheCapAllows) {
+  EXPECT_EQ(printed("seq 3 | bitsieve-on-64-cores union -c --memory 16G --stats s"), "3\n");
+  EXPECT_EQ(nlohmann::json::parse(folder.read("s"))["threads"], 64);
+}
 
 TEST_P(MemoryCap, HoldsForText) {
   generate("url", 5 * GetParam() + 8000);
@@ -62,11 +69,31 @@ TEST_P(MemoryCap, HoldsForIntegers) {
     EXPECT_GT(expect_within_cap(fmt::format("bitsieve {} -t int {{}} | cksum", command)), 0) << command;
 }
 
+TEST_P(MemoryCap, HoldsForStoredSets) {
+  // A small file whose planes outgrow the running set: a run of 5,000 values in each container.
+  std::string set("\x3B\x30");
+  const auto append = [&](std::uint64_t value, std::size_t bytes) {
+    set.append(reinterpret_cast<const char*>(&value), bytes);
+  };
+  const std::uint64_t containers = std::min<std::uint64_t>(128 * GetParam(), 65536);
+  append(containers - 1, 2);
+  set.append(containers / 8, '\xFF');
+  for (std::uint64_t key = 0; key < containers; ++key) append(key | (4999 << 16), 4);
+  for (std::uint64_t key = 0, start = set.size() + (4 * containers); key < containers; ++key)
+    append(start + (6 * key), 4);
+  for (std::uint64_t key = 0; key < containers; ++key) append(1 | ((key % 1000) << 16) | (4999ULL << 32), 6);
+  folder.write("a.roaring", set);
+  for (const std::string command : {"intersect", "union"})
+    expect_within_cap("bitsieve " + command +
+                      " a.roaring a.roaring a.roaring --to roaring {} | cmp - a.roaring");
+}
+
 TEST_P(MemoryCap, HoldsForFilters) {
   generate("u64", 30'000);
+  setenv("CAP", std::to_string(GetParam()).c_str(), 1);
   for (const char* script :
        {"bitsieve bloom build a b -o - {} | cksum",
-        "bitsieve bloom build a -n 1e8 --bits 250000000 -p 0.3 -o f {}; cksum f",
+        "bitsieve bloom build a --bits $((3000000 * CAP)) -p 0.01 -o f {}; cksum f",
         "bitsieve bloom check f b {} | cksum", "cp f g; bitsieve bloom add g b {}; cksum g",
         "bitsieve bloom merge f g -o - {} | cksum",
         "bitsieve bloom build --kind counting -p 0.2 a -o c; bitsieve bloom remove c a {}; cksum c"})

@@ -50,6 +50,11 @@ TEST_F(Cli, KnowsStoredSetsByTheirNames) {
       printed(
           "gzip -dc s.roaring.gz | bitsieve union --from roaring -t ipv4 --to text -o x.u32; head -1 x.u32"),
       "0.0.0.1\n");
+  for (const std::string keys : {"seq 1 2 9", "seq 900"}) {
+    const std::string job = keys + " | bitsieve union --to roaring | bitsieve intersect -c - b";
+    expect_failure(job, 1, "is a Roaring set");
+    EXPECT_EQ(printed(job + " --left-from roaring"), keys == "seq 900" ? "3\n" : "2\n");
+  }
   expect_failure("bitsieve union --from roaring a", 1, "a is no whole roaring file");
 }
 
@@ -159,6 +164,13 @@ TEST_F(Cli, AKilledJobLeavesNoFiles) {
                 "wait; ls -A t")
                 .out,
             "");
+}
+
+TEST_F(Cli, DoesNotCallAJobFailedOnceItsFileIsInPlace) {
+  const Outcome outcome = run("bitsieve union -ct int b -o out --stats /dev/full; cat out");
+  EXPECT_EQ(outcome.out, "3\n");
+  EXPECT_THAT(outcome.err, HasSubstr("the job is done, but its figures are lost: /dev/full"));
+  EXPECT_EQ(run("bitsieve union b --stats /dev/full").status, 1);
 }
 
 TEST_F(Cli, WritesStatsAndSaysWhatItSkipped) {

@@ -30,10 +30,29 @@ void roaring_sets(std::string_view bytes) {
   };
   const Result smallest = result_of(Command::unite, {stored(bytes)}, {}, block_bytes, format);
   if (smallest.failed) return;
-  const std::vector both{stored(bytes), stored(smallest.text)};
+
+  // Against a set of arrays, runs and a bitset, which combines with it in place; and else through the sweep.
+  static const std::string other = [] {
+    Bitmap bitmap(1 << 20);
+    for (std::uint64_t value = 0; value < 400'000;
+         value += value < 20'000 || value / 1000 == 70 ? 1 + (value % 3) : 97)
+      bitmap.set(value);
+    std::string file;
+    bitmap.save(Output::string(file));
+    return file;
+  }();
+  const Input fixed{.source = other, .name = "other", .format = SetFormat::roaring};
+  const Input nothing = Input::memory("");
+  const bool intersects = choice < 128;
+  const Options in_both{.per_file = intersects, .threads = 1};
+  std::string expected;
+  occurs(Times::at_least(intersects ? 2 : 1), {fixed, nothing, stored(smallest.text)},
+         {.target = &expected, .name = "out", .format = format}, in_both);
+  const std::vector both =
+      choice % 8 < 4 ? std::vector{stored(bytes), fixed} : std::vector{fixed, stored(bytes)};
   expect_equal(
-      result_of(choice < 128 ? Command::intersect : Command::unite, both, {}, block_bytes, format).text,
-      smallest.text);
+      result_of(intersects ? Command::intersect : Command::unite, both, {}, block_bytes, format).text,
+      expected);
 
   const Result saved = on_each_back_end([&](std::size_t, std::string& written) {
     Bitmap::load(stored(bytes), 1 << 20).save(Output{.target = &written, .name = "out", .format = format});

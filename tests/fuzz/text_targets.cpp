@@ -57,7 +57,7 @@ void integers(std::string_view bytes) {
                   .skip_invalid = pick(choices, {true, false})};
   const unsigned dialect = pick(choices, {0U, 1U, 2U, 3U, 4U, 5U});
   if (dialect == 1 || dialect == 3) options.record_end = ',';
-  if (dialect == 2 || dialect == 3) options.comment = "#";
+  if (dialect == 2 || dialect == 3) options.comment += '#';
   options.nul_ended = dialect == 4;
   options.raw = dialect == 5;
   const std::size_t block_bytes = 4 + take_choice(bytes);

@@ -28,7 +28,7 @@ class Exchange : public RandomJobs {
   std::vector<std::string> map_all(const Whole& whole, std::uint32_t partitions) {
     std::vector<std::string> shuffled(partitions);
     exchange::Share share;
-    for (const exchange::InputSurvey& survey : exchange::survey(whole)) {
+    for (const exchange::InputSurvey& survey : exchange::survey(whole).inputs) {
       share.stamp = survey.stamp;
       for (share.begin = 0; share.begin <= survey.bytes; share.begin = share.end, ++share.number) {
         share.end = survey.divisible ? share.begin + 1 + below(1 + (survey.bytes >> below(4))) : UINT64_MAX;
@@ -57,7 +57,7 @@ class Exchange : public RandomJobs {
       parts.push_back(Input::file(folder / name));
       answer += folder.read(name);
     }
-    if (!exchange::needs_merge(whole)) return answer;
+    if (!exchange::survey(whole).needs_merge) return answer;
     answer.clear();
     whole.output = Output::string(answer);
     exchange::merge(whole, parts, keys);

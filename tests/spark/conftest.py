@@ -1,5 +1,6 @@
 import runpy
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ BIN = Path(__file__).parents[2] / "build" / "bin"
 MASTER = "local-cluster[2,1,1024]"
 
 
-@pytest.fixture(scope="session", autouse=True)
+@pytest.fixture(scope="session")
 def on_loopback():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
@@ -17,9 +18,9 @@ def on_loopback():
         yield
 
 
-@pytest.fixture(scope="module")
-def cluster():
-    """Two executor processes, which the program finds and uses in place of starting its own."""
+@pytest.fixture(scope="session")
+def cluster(on_loopback):
+    """Two executor processes, for many jobs, as they take seconds to start."""
     settings = SparkConf().setMaster(MASTER).setAppName("test").set("spark.ui.enabled", "false")
     with SparkContext(conf=settings.set("spark.scheduler.minRegisteredResourcesRatio", "1")) as spark:
         yield spark
@@ -30,10 +31,10 @@ class Jobs:
 
     program = BIN / "bitsieve-spark"
     native = BIN / "bitsieve"
-    main = staticmethod(runpy.run_path(str(program), run_name="driver")["main"])
 
-    def __init__(self, folder):
+    def __init__(self, folder, spark):
         self.folder = folder
+        self.main = partial(runpy.run_path(str(self.program), run_name="driver")["main"], spark=spark)
         self.runs = 0
 
     def alone(self, *words):
@@ -64,6 +65,6 @@ class Jobs:
 
 
 @pytest.fixture
-def jobs(tmp_path, monkeypatch):
+def jobs(tmp_path, monkeypatch, cluster):
     monkeypatch.chdir(tmp_path)
-    return Jobs(tmp_path)
+    return Jobs(tmp_path, cluster)

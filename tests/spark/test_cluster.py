@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-pytestmark = pytest.mark.usefixtures("cluster")
-
 CUT = ("--partitions", "3", "--share-bytes", "30011")
 
 
@@ -88,7 +86,7 @@ def test_bad_input_fails_with_the_commands_own_message(jobs, capsys):
     assert (status, output.exists()) == (1, False)
     assert capsys.readouterr().err == jobs.alone("union", "-t", "int", "a").stderr.decode()
     jobs.expect_same("union", "-t", "int", "a", "--skip-invalid", spark=CUT)
-    assert "skipped: 1\n" in capsys.readouterr().err
+    assert capsys.readouterr().err == jobs.alone("union", "-t", "int", "a", "--skip-invalid").stderr.decode()
 
 
 @pytest.mark.parametrize(
@@ -99,6 +97,7 @@ def test_bad_input_fails_with_the_commands_own_message(jobs, capsys):
         ("union -", "executors could read"),
         ("union a --top 3", "does not apply"),
         ("union a -o a", "new or empty directory"),
+        ("union a --stats a", "--stats would overwrite a"),
         ("union a --partitions 5000", "at most 4096"),
     ],
 )
@@ -107,6 +106,22 @@ def test_a_wrong_call_is_refused(jobs, capsys, call, message):
     assert jobs.start(*call.split())[0] == 2
     assert message in capsys.readouterr().err
     assert list(Path().iterdir()) == [Path("a")]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ("bloom build -n 2e9 a", "needs --memory 2567M"),
+        ("union a --stats nowhere/s", "nowhere/s: cannot"),
+        ("union a --bitsieve /nowhere/bitsieve", "is not found"),
+    ],
+)
+def test_what_must_fail_does_so_before_any_task(jobs, cluster, capsys, call, message):
+    Path("a").write_text("1\n")
+    cluster.setJobGroup(call, "")
+    assert jobs.start(*call.split())[0] == 1
+    assert message in capsys.readouterr().err
+    assert not cluster.statusTracker().getJobIdsForGroup(call)
 
 
 @pytest.mark.parametrize(

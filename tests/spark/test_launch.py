@@ -1,3 +1,5 @@
+import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -15,3 +17,19 @@ def test_it_starts_as_a_command(jobs, launcher):
     }[launcher]
     subprocess.run([*start, "intersect", "a", "b", "-c", "-o", "out"], check=True)
     assert {file.name: file.read_text() for file in Path("out").iterdir()} == {"part-00000": "2\n", "_SUCCESS": ""}
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_leaves_nothing(jobs, number):
+    Path("a").write_text("1\n")
+    Path("engine").write_text(
+        f'#!/bin/bash\n[[ $2 == *reduce* ]] && echo >started && exec sleep 20\nexec "{jobs.native}" "$@"'
+    )
+    Path("engine").chmod(0o755)
+    os.mkfifo("started")
+    call = [jobs.program, "--conf", "spark.ui.enabled=false", "--bitsieve", "./engine", "--partitions", "1"]
+    with subprocess.Popen([*call, "union", "a", "-o", "out"], stderr=subprocess.PIPE, process_group=0) as driver:
+        Path("started").read_text()
+        os.killpg(driver.pid, number)
+        assert b"Traceback" not in driver.communicate()[1]
+    assert (driver.returncode, Path("out").exists()) == (128 + number, False)

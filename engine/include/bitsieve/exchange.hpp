@@ -30,6 +30,14 @@ struct InputSurvey {
   bool divisible = false;
 };
 
+struct Survey {
+  std::vector<InputSurvey> inputs;
+  /// Whether reduce() writes parts for merge(), rather than parts of the answer.
+  bool needs_merge = false;
+  /// The size of a filter, and of each of its parts; else 0.
+  std::uint64_t filter_bytes = 0;
+};
+
 /// The rows of one input that begin in [begin, end). Shares are numbered in the order of their rows.
 struct Share {
   std::uint32_t number = 0;
@@ -43,7 +51,7 @@ inline constexpr std::uint32_t max_shares = 1U << 24;
 inline constexpr std::uint32_t max_partitions = 4096;
 
 /// Checks the call and each input's first rows.
-std::vector<InputSurvey> survey(const Whole& whole);
+Survey survey(const Whole& whole);
 
 /// Writes a share's distinct keys as blocks. A block opens with its partition and the size of its rest, as
 /// little-endian numbers of 32 bits.
@@ -51,9 +59,6 @@ Stats map(const Whole& whole, const Share& share, std::uint32_t partitions, cons
 
 /// Answers for one partition, from its blocks in the order of their making and then eight zero bytes.
 Stats reduce(const Whole& whole, const Input& blocks);
-
-/// Whether reduce() writes parts for merge(), rather than parts of the answer.
-bool needs_merge(const Whole& whole);
 
 /// `keys` is the sum of the parts' results.
 Stats merge(const Whole& whole, const std::vector<Input>& parts, std::uint64_t keys);

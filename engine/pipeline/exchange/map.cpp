@@ -26,14 +26,14 @@ void require_unchanged(const Input& input, const Share& share) {
 
 }  // namespace
 
-std::vector<InputSurvey> survey(const Whole& whole) {
+Survey survey(const Whole& whole) {
   const Terms terms(whole);
   std::vector<InputSurvey> surveys;
   surveys.reserve(whole.inputs.size());
   for (const Input& input : whole.inputs) surveys.push_back(look_at(input));
   auto next = surveys.begin();
   terms.open_inputs([&](const Input&, const OpenedInput& opened) { next++->divisible = opened.divisible; });
-  return surveys;
+  return {.inputs = surveys, .needs_merge = terms.needs_merge(), .filter_bytes = terms.filter_bytes()};
 }
 
 Stats map(const Whole& whole, const Share& share, std::uint32_t partitions, const Output& blocks) {

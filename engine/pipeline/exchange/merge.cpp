@@ -22,18 +22,12 @@ void add_part(Workspace& workspace, const Input& part, Filter& filter) {
 
 }  // namespace
 
-bool needs_merge(const Whole& whole) {
-  const Terms terms(whole);
-  return terms.ranks() || terms.filter_shape() != nullptr;
-}
-
 Stats merge(const Whole& whole, const std::vector<Input>& parts, std::uint64_t keys) {
   const Terms terms(whole);
   const FilterShape* const shape = terms.filter_shape();
   Options options = terms.options();
   const std::uint64_t limit = std::exchange(options.top, std::nullopt).value_or(0);
-  Budget budget =
-      budget_for(options, parts, whole.output, terms.plan(), shape != nullptr ? shape->bytes() : 0);
+  Budget budget = budget_for(options, parts, whole.output, terms.plan(), terms.filter_bytes());
   budget.page_bytes = small_page_bytes;  // One for each part.
   JobFrame frame(parts, whole.output, options, budget);
   return frame.run([&](Stats& stats) {

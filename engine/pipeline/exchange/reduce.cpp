@@ -85,15 +85,14 @@ void fill_filter(JobFrame& frame, const Terms& terms, BlockReader& blocks, Write
 
 Stats reduce(const Whole& whole, const Input& blocks) {
   const Terms terms(whole);
-  Writer part(needs_merge(whole) ? whole.output : Output::none());
+  Writer part(terms.needs_merge() ? whole.output : Output::none());
   const Output ranked =
       Output::callback([&](std::span<const Result> results) { write_ranked(results, terms.type(), part); });
   const Job job{terms.job().command, whole.inputs, terms.ranks() ? ranked : whole.output, terms.options(),
                 whole.times};
   const std::vector inputs{blocks};
   // A ranked key is copied once more, to put its place before it.
-  std::uint64_t beside = terms.form().placed ? max_row_bytes : 0;
-  if (terms.filter_shape() != nullptr) beside = terms.filter_shape()->bytes();
+  const std::uint64_t beside = terms.form().placed ? max_row_bytes : terms.filter_bytes();
   JobFrame frame(inputs, whole.output, job.options,
                  budget_for(job.options, inputs, whole.output, terms.plan(), beside));
   return frame.run([&](Stats& stats) {

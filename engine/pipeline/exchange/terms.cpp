@@ -34,7 +34,7 @@ RecordForm Terms::form() const {
 
 bool Terms::open_inputs(const std::function<void(const Input&, const OpenedInput&)>& visit) const {
   JobFrame frame(whole_.inputs, whole_.output, options_,
-                 budget_for(options_, whole_.inputs, whole_.output, plan()));
+                 budget_for(options_, whole_.inputs, whole_.output, plan(), filter_bytes()));
   InputOpener opener(frame.workspace(), frame.dialect(), options_, type_);
   RowFramer framer(frame.dialect());
   for (const Input& input : whole_.inputs) visit(input, opener.open(input, framer));

@@ -20,6 +20,8 @@ class Terms {
   /// Null unless a filter is built, whose keys travel as their hashes.
   [[nodiscard]] const FilterShape* filter_shape() const { return shape_ ? &*shape_ : nullptr; }
   [[nodiscard]] bool ranks() const { return options_.top && !options_.count_only; }
+  [[nodiscard]] std::uint64_t filter_bytes() const { return shape_ ? shape_->bytes() : 0; }
+  [[nodiscard]] bool needs_merge() const { return ranks() || shape_; }
   [[nodiscard]] Plan plan() const { return shape_ ? Plan::aggregate : plan_for(job()); }
   [[nodiscard]] RecordForm form() const;
 
