@@ -75,15 +75,6 @@ if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   target_link_libraries(bitsieve-fuzz PRIVATE bitsieve_fuzz_targets -fsanitize=fuzzer)
 endif()
 
-# Linked ahead of the library, it takes the place of engine/support/parallel.cpp.
-add_library(bitsieve_plain_threads OBJECT threads/plain_threads.cpp)
-bitsieve_configure(bitsieve_plain_threads)
-if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
-  foreach(program bitsieve bitsieve-tests)
-    target_sources(${program} PRIVATE $<TARGET_OBJECTS:bitsieve_plain_threads>)
-  endforeach()
-endif()
-
 if(TARGET bitsieve_croaring)
   add_executable(bitsieve-croaring-test stored/croaring_test.cpp)
   bitsieve_configure(bitsieve-croaring-test)
@@ -121,3 +112,12 @@ foreach(example database_guard scheduler tour)
 endforeach()
 find_package(SQLite3 REQUIRED)
 target_link_libraries(example-database_guard PRIVATE SQLite::SQLite3)
+
+# Linked ahead of the library, it takes the place of engine/support/parallel.cpp.
+add_library(bitsieve_plain_threads OBJECT threads/plain_remap.cpp threads/plain_threads.cpp)
+bitsieve_configure(bitsieve_plain_threads)
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
+  foreach(program bitsieve bitsieve-tests example-database_guard example-scheduler example-tour)
+    target_sources(${program} PRIVATE $<TARGET_OBJECTS:bitsieve_plain_threads>)
+  endforeach()
+endif()

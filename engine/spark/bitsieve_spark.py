@@ -251,6 +251,8 @@ def spark_context(options: argparse.Namespace, given: "SparkContext | None") -> 
                 spark.setLogLevel("FATAL")  # Else each attempt at a bad row prints pages of stack.
         yield spark
     except (Py4JError, RuntimeError) as error:
+        if isinstance(error.__context__, SystemExit):  # Spark's own clean-up failed, after a signal.
+            raise error.__context__ from None
         if ours := re.search(FAILURE_MARK + "((?:[0-9a-f]{2})+)", str(error)):
             raise JobError(bytes.fromhex(ours[1]).decode()) from None
         raise JobError(f"bitsieve-spark: Spark failed: {error}") from None

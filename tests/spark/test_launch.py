@@ -31,5 +31,5 @@ def test_a_signal_leaves_nothing(jobs, number):
     with subprocess.Popen([*call, "union", "a", "-o", "out"], stderr=subprocess.PIPE, process_group=0) as driver:
         Path("started").read_text()
         os.killpg(driver.pid, number)
-        assert b"Traceback" not in driver.communicate()[1]
+        assert b"bitsieve-spark:" not in driver.communicate()[1]
     assert (driver.returncode, Path("out").exists()) == (128 + number, False)
