@@ -24,7 +24,7 @@ void locating_faults(std::string_view name, const LineDialect& dialect, const st
   }
 }
 
-bool InputOpener::read_more(ByteSource& source, RowFramer& framer) {
+bool InputOpener::read_more(OpenedInput& input, RowFramer& framer) try {
   std::array<char, 4096> bytes{};
   // Growing by half keeps the cost of all the looks linear. An idle pipe gets a look anyway.
   const std::size_t held = framer.bytes_held();
@@ -32,11 +32,14 @@ bool InputOpener::read_more(ByteSource& source, RowFramer& framer) {
   for (;;) {
     workspace_.monitor.tick();
     const std::optional<std::size_t> count =
-        source.read(std::span(bytes).first(std::min(bytes.size(), workspace_.budget.block_bytes)));
+        input.bytes->read(std::span(bytes).first(std::min(bytes.size(), workspace_.budget.block_bytes)));
     if (!count) return false;
     framer.hold({bytes.data(), *count});
     if (framer.bytes_held() > (count == 0 ? held : wanted)) return true;
   }
+} catch (const StreamFault&) {
+  input.fault = std::current_exception();
+  return true;
 }
 
 OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
@@ -56,8 +59,9 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
     opened.rows_offset = source.had_utf8_bom ? utf8_bom.size() : 0;
     is_verbatim = source.is_verbatim;
     for (bool more = true; more && !opening;) {
+      if (opened.fault) std::rethrow_exception(opened.fault);
       rows = {};
-      more = read_more(*opened.bytes, framer);
+      more = read_more(opened, framer);
       if (!more) framer.end_input();
       rows = framer.lines_held();
       const std::size_t filler = filler_bytes(rows, cutter_, dialect_);

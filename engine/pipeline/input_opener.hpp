@@ -26,6 +26,8 @@ struct OpenedInput {
   /// Every line end of the file ends a row, and the rest begins at `rows_offset` in it.
   bool divisible = false;
   std::uint64_t rows_offset = 0;
+  /// What went wrong just after the bytes that are held, which waits for any fault within them.
+  std::exception_ptr fault{};
 };
 
 /// Opens a job's inputs one after another.
@@ -39,7 +41,7 @@ class InputOpener {
 
  private:
   /// Reads on, by enough to be worth another look. False at the end.
-  bool read_more(ByteSource& source, RowFramer& framer);
+  bool read_more(OpenedInput& input, RowFramer& framer);
 
   Workspace& workspace_;
   const LineDialect& dialect_;

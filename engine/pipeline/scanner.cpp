@@ -67,6 +67,7 @@ bool Scanner::start(Block& block) {
   block.reserved_at = first ? std::nullopt : input_.bytes->reserve(size);
   std::optional<std::size_t> count = block.reserved_at ? size : 0;
   try {
+    if (!first && input_.fault) std::rethrow_exception(input_.fault);
     if (!first && !block.reserved_at) count = input_.bytes->read(block.bytes);
   } catch (...) {
     block.fault_after = std::current_exception();  // A fault in an earlier block goes first.

@@ -21,6 +21,9 @@ Result on_each_back_end(const std::function<void(std::size_t, std::string&)>& bo
     Result result;
     try {
       body(results.size(), result.text);
+    } catch (const DamagedFile&) {
+      // Of several faults in a binary file, any may be named.
+      result = {.failed = true, .text = "damaged"};
     } catch (const Error& error) {
       result = {.failed = true, .text = error.what()};
     }

@@ -64,6 +64,14 @@ TEST(Tables, NameTheCauseOfWhatIsUnclear) {
   EXPECT_THAT(keys(titles + "title\nk,v\na,1\n", "k"), HasSubstr("first 20 rows"));
 }
 
+TEST(Tables, NameTheLineOfAFaultAmongTheirFirstRows) {
+  Input table = Input::memory("a,b\nc,d\n\xFF,f\n", "t");
+  table.csv = true;
+  table.encoding = "ascii";
+  table.fields = {"missing"};
+  EXPECT_THAT(outcome_of(Command::dedup, {table}), testing::StartsWith("t:3: the text is not valid ascii"));
+}
+
 TEST(Tables, RefuseBadQuotesAndStrayCells) {
   EXPECT_THAT(keys("k,v\na,\"x\ny\"\n\"b\"c,1\n", "k"), AllOf(StartsWith("t:4: "), HasSubstr("--no-quotes")));
   EXPECT_EQ(keys("k,v\n\"b\"c,1\na,1,2\nd,1\n", "k", {.skip_invalid = true}), "d\n");
