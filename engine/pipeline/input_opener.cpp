@@ -88,7 +88,7 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
   opened.empty = !opened.opening.table && is_table(input, options_);
   opened.rows_offset += opened.opening.bytes;
   opened.divisible = is_verbatim && !opened.empty && rows.lone_cr == LoneCr::is_text &&
-                     !(opened.opening.table && opened.opening.table->dialect.quoting == Quoting::full);
+                     (!opened.opening.table || opened.opening.table->dialect.quoting != Quoting::full);
   if (!opened.empty) workspace_.shapes.add(input, opened.opening.shape);
   return opened;
 }

@@ -24,8 +24,8 @@ class MemoryCap : public Shell, public testing::WithParamInterface<std::uint64_t
               "");
   }
 
-  /// `script` has {} for the options. Gives the most bytes spilled.
-  std::uint64_t expect_within_cap(const std::string& script) const {
+  /// `script` has {} for the options.
+  void expect_within_cap(const std::string& script, bool must_spill = false) const {
     const auto with = [&](const std::string& options) {
       return printed(
           fmt::format(fmt::runtime("bitsieve() {{ bitsieve-on-64-cores \"$@\"; }}\n" + script), options));
@@ -43,7 +43,7 @@ class MemoryCap : public Shell, public testing::WithParamInterface<std::uint64_t
       fmt::print("{:>5} MiB, {:>2} threads: {}\n", stats["peak_memory_bytes"].get<std::uint64_t>() >> 20,
                  stats["threads"].get<unsigned>(), script);
     }
-    return spilled;
+    EXPECT_TRUE(spilled > 0 || !must_spill) << script;
   }
 };
 INSTANTIATE_TEST_SUITE_P(At128M, MemoryCap, testing::Values(128));
@@ -58,20 +58,20 @@ TEST_F(ManyCores, AreAllUsedIfTheCapAllows) {
 }
 
 TEST_P(MemoryCap, HoldsForText) {
-  generate("url", 5 * GetParam() + 8000);
+  generate("url", (5 * GetParam()) + 8000);
   for (const char* command : exact_commands)
-    EXPECT_GT(expect_within_cap(fmt::format("bitsieve {} {{}} | cksum", command)), 0) << command;
+    expect_within_cap(fmt::format("bitsieve {} {{}} | cksum", command), true);
 }
 
 TEST_P(MemoryCap, HoldsForIntegers) {
-  generate("u64", 30 * GetParam() + 40'000);
+  generate("u64", (30 * GetParam()) + 40'000);
   for (const char* command : exact_commands)
-    EXPECT_GT(expect_within_cap(fmt::format("bitsieve {} -t int {{}} | cksum", command)), 0) << command;
+    expect_within_cap(fmt::format("bitsieve {} -t int {{}} | cksum", command), true);
 }
 
 TEST_P(MemoryCap, HoldsForStoredSets) {
   // A small file whose planes outgrow the running set: a run of 5,000 values in each container.
-  std::string set("\x3B\x30");
+  std::string set(";0");
   const auto append = [&](std::uint64_t value, std::size_t bytes) {
     set.append(reinterpret_cast<const char*>(&value), bytes);
   };

@@ -129,8 +129,8 @@ TEST_P(Exchange, CountsWhatOutgrowsAReducersCap) {
   std::string text;
   for (std::uint64_t row = 0; row < 400'000; ++row) text += fmt::format("{:0400}\n", below(300'000));
   folder.write("a", text);
-  Whole whole{exchange::Question::count,   {}, {},
-              {Input::file(folder / "a")}, {}, {.top = 50'000, .memory = Options::min_memory}};
+  const Whole whole{exchange::Question::count,   {}, {},
+                    {Input::file(folder / "a")}, {}, {.top = 50'000, .memory = Options::min_memory}};
   std::string expected;
   count(whole.inputs, Output::string(expected), {.top = whole.options.top});
   expect_same_text(answer_in_steps(whole), expected);

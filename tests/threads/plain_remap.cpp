@@ -1,4 +1,5 @@
-// ThreadSanitizer does not follow mremap, and would blame a new mapping for what was done at its address before.
+// ThreadSanitizer does not follow mremap, and would blame a new mapping for what was done at its address
+// before.
 #include <sys/mman.h>
 
 #include <cstring>

@@ -65,7 +65,7 @@ void write_ranked(std::span<const Result> results, KeyType type, Writer& writer)
     roaring::append(
         RankedKey{.count_from_top = ~result.count,
                   .domain = result.negative ? 0U : 1U,
-                  .order = is_text ? roaring::load<std::uint64_t>(result.text.data()) : result.value,
+                  .order = is_text ? roaring::load<std::uint64_t>(&result.text.front()) : result.value,
                   .bytes = key.size()},
         out);
     out.append(key);
