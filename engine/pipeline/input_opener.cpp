@@ -7,6 +7,13 @@
 #include "engine/formats/stored_text.hpp"
 
 namespace bitsieve {
+namespace {
+
+bool every_line_ends_a_row(const Opening& opening, LoneCr lone_cr) {
+  return lone_cr == LoneCr::is_text && (!opening.table || opening.table->dialect.quoting != Quoting::full);
+}
+
+}  // namespace
 
 std::string located(std::string_view name, std::uint64_t line, std::string_view message) {
   return fmt::format("{}:{}: {}", printable(name), line, message);
@@ -87,8 +94,7 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
   if (opened.opening.table) framer.set_table(opened.opening.table->dialect);
   opened.empty = !opened.opening.table && is_table(input, options_);
   opened.rows_offset += opened.opening.bytes;
-  opened.divisible = is_verbatim && !opened.empty && rows.lone_cr == LoneCr::is_text &&
-                     (!opened.opening.table || opened.opening.table->dialect.quoting != Quoting::full);
+  opened.divisible = is_verbatim && !opened.empty && every_line_ends_a_row(opened.opening, rows.lone_cr);
   if (!opened.empty) workspace_.shapes.add(input, opened.opening.shape);
   return opened;
 }
