@@ -8,6 +8,7 @@ namespace bitsieve {
 
 Collector::Collector(Workspace& workspace, Need need, Aggregator& aggregator)
     : budget_(workspace.budget),
+      pool_(workspace.pool),
       aggregator_(aggregator),
       workers_(budget_.threads, [&workspace, need] { return Worker{.partitioner = {workspace, need}}; }) {}
 
@@ -31,6 +32,7 @@ std::vector<Stage> Collector::later_stages() {
       if (worker.batches[negative ? 1 : 0].keys().size() >= budget_.batch_keys / 8 * 7)
         hand_over(worker, negative);
     }
+    pool_.warm_up(budget_.store_bytes);
   })};
 }
 
@@ -78,7 +80,6 @@ void NumberCollector::take(std::size_t /*slot*/, const Rows& rows, RowReport& re
 HashCollector::HashCollector(Workspace& workspace, const Hashing& hashing, const LineDialect& dialect,
                              Aggregator& aggregator, const Filter* holder)
     : Collector(workspace, Need::membership, aggregator),
-
       holder_(holder),
       hashers_(workspace.budget.threads, [hashing, &dialect] { return RowHasher(hashing, dialect); }) {}
 

@@ -38,6 +38,7 @@ class Collector : public RowConsumer {
   void hand_over(Worker& worker, bool negative);
 
   const Budget& budget_;
+  PagePool& pool_;
   Aggregator& aggregator_;
   PerThread<Worker> workers_;
 };

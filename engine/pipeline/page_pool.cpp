@@ -6,7 +6,7 @@ namespace bitsieve {
 
 std::shared_ptr<char> PagePool::take() {
   std::unique_lock lock(mutex_);
-  if (free_pages_.empty()) add_pages(next_stretch());
+  if (free_pages_.empty()) add_pages(next_stretch(choice_.next()));
   char* const page = free_pages_.back();
   free_pages_.pop_back();
   lock.unlock();
@@ -19,14 +19,19 @@ std::shared_ptr<char> PagePool::take() {
 }
 
 void PagePool::warm_up(std::size_t max_bytes) {
-  const std::size_t wanted = std::min(bytes_in_use() / 16, 16 * huge_page_bytes);
-  if (wanted < huge_page_bytes) return;
+  const std::size_t used = bytes_in_use();
+  if (used < huge_page_bytes) return;
+  const std::size_t ahead = std::clamp(used / 16, std::min(used, 3 * huge_page_bytes), 16 * huge_page_bytes);
   std::unique_lock lock(mutex_);
-  while (bytes_mapped() + huge_page_bytes <= std::min(bytes_in_use() + wanted, max_bytes)) {
-    const std::span<char> stretch = next_stretch();
+  while (bytes_mapped() + huge_page_bytes <= std::min(bytes_in_use() + ahead, max_bytes)) {
+    const PageSize size = choice_.next();
+    const std::span<char> stretch = next_stretch(size);
     lock.unlock();
-    for (std::size_t at = 0; at < stretch.size(); at += small_page_bytes) stretch[at] = 0;
+    const auto start = std::chrono::steady_clock::now();
+    touch_pages(stretch);
+    const auto cost = std::chrono::duration_cast<PageChoice::Cost>(std::chrono::steady_clock::now() - start);
     lock.lock();
+    choice_.record(size, cost);
     add_pages(stretch);
   }
 }
@@ -38,15 +43,16 @@ void PagePool::release() {
   pages_ = 0;
 }
 
-std::span<char> PagePool::next_stretch() {
-  if (untouched_.empty()) {
+std::span<char> PagePool::next_stretch(PageSize size) {
+  std::span<char>& untouched = untouched_[static_cast<std::size_t>(size)];
+  if (untouched.empty()) {
     // The first is too small for a huge page, which a small job would pay for and not fill.
     const std::size_t bytes =
         slabs_.empty() ? huge_page_bytes / 2 : std::min(slabs_.size(), std::size_t{32}) * huge_page_bytes;
-    untouched_ = {slabs_.emplace_back(bytes).data(), bytes};
+    untouched = {slabs_.emplace_back(bytes, size).data(), bytes};
   }
-  const std::span<char> stretch = untouched_.first(std::min(untouched_.size(), huge_page_bytes));
-  untouched_ = untouched_.subspan(stretch.size());
+  const std::span<char> stretch = untouched.first(std::min(untouched.size(), huge_page_bytes));
+  untouched = untouched.subspan(stretch.size());
   pages_ += stretch.size() / page_bytes_;
   // Room for every page, so that giving one back never allocates.
   if (free_pages_.capacity() < pages_) free_pages_.reserve(2 * pages_);

@@ -1,6 +1,7 @@
 // The memory that holds a job's keys and tallies.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <memory>
@@ -8,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/support/pages.hpp"
+#include "engine/support/page_choice.hpp"
 
 namespace bitsieve {
 
@@ -34,7 +35,7 @@ class PagePool {
 
  private:
   /// Memory for some pages, from a slab.
-  std::span<char> next_stretch();
+  std::span<char> next_stretch(PageSize size);
   void add_pages(std::span<char> stretch);
 
   std::size_t page_bytes_;
@@ -42,7 +43,9 @@ class PagePool {
   std::mutex mutex_;
   std::vector<Buffer<char>> slabs_;
   std::vector<char*> free_pages_;
-  std::span<char> untouched_;
+  /// The rest of the last slab of each size of page.
+  std::array<std::span<char>, 2> untouched_;
+  PageChoice choice_;
   std::size_t pages_ = 0;
 };
 

@@ -71,6 +71,11 @@ void* remap_pages(void* start, std::size_t bytes, std::size_t new_bytes) {
   return moved;
 }
 
+void touch_pages(std::span<char> pages) noexcept {
+  madvise(pages.data(), pages.size(), MADV_POPULATE_WRITE);  // From Linux 5.14.
+  for (std::size_t at = 0; at < pages.size(); at += small_page_bytes) pages[at] = 0;
+}
+
 void prefer_huge_pages(void* start, std::size_t bytes) noexcept { madvise(start, bytes, MADV_HUGEPAGE); }
 
 void convert_to_huge_pages(void* start, std::size_t bytes) noexcept {

@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <utility>
 
 namespace bitsieve {
 
+enum class PageSize : std::uint8_t { huge, small };
 inline constexpr std::size_t small_page_bytes = std::size_t{4} << 10;
 inline constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
 
@@ -15,6 +17,9 @@ void* map_pages(std::size_t bytes);
 void unmap_pages(void* start, std::size_t bytes) noexcept;
 /// Grows a mapping, or makes one if `start` is null. Its contents move without being copied.
 void* remap_pages(void* start, std::size_t bytes, std::size_t new_bytes);
+
+/// Makes whole pages resident, for about half of what a fault on each would cost.
+void touch_pages(std::span<char> pages) noexcept;
 
 /// Asks for huge pages. They make first touches and random access cheaper, but one write costs 2 MiB.
 void prefer_huge_pages(void* start, std::size_t bytes) noexcept;
@@ -26,7 +31,7 @@ template <class T>
 class Buffer {
  public:
   Buffer() = default;
-  explicit Buffer(std::size_t count) { room_for(count); }
+  explicit Buffer(std::size_t count, PageSize pages = PageSize::huge) { room_for(count, pages); }
   Buffer(Buffer&& other) noexcept { swap(other); }
   Buffer& operator=(Buffer&& other) noexcept {
     swap(other);
@@ -37,14 +42,14 @@ class Buffer {
   ~Buffer() { unmap_pages(data_, bytes_); }
 
   /// The start of at least `count` elements. Growing loses the contents.
-  T* room_for(std::size_t count) {
+  T* room_for(std::size_t count, PageSize pages = PageSize::huge) {
     if (count * sizeof(T) > bytes_) {
       // Fresh pages are slow to touch, so leave some room rather than grow by every small step.
       const std::size_t bytes = (count + (bytes_ == 0 ? 0 : count / 4)) * sizeof(T);
       unmap_pages(std::exchange(data_, nullptr), std::exchange(bytes_, 0));
       data_ = static_cast<T*>(map_pages(bytes));
       bytes_ = bytes;
-      if (bytes >= huge_page_bytes) prefer_huge_pages(data_, bytes);
+      if (bytes >= huge_page_bytes && pages == PageSize::huge) prefer_huge_pages(data_, bytes);
     }
     return data_;
   }
