@@ -7,6 +7,7 @@
 #include "kernels/generic/print.hpp"
 #include "kernels/generic/quarters.hpp"
 #include "kernels/generic/sorted.hpp"
+#include "kernels/generic/triples.hpp"
 #include "kernels/generic/words.hpp"
 
 namespace bitsieve::kernels {
@@ -23,6 +24,7 @@ extern constexpr Kernels BITSIEVE_BACK_END_TABLE{
              .parse_ipv4 = parse_ipv4,
              .print_decimals = print_decimals},
     .keys = key_kernels,
+    .triples = triple_kernels,
     .quarters = quarter_kernels,
     .sorted = sorted_kernels,
     .filters = filter_kernels,

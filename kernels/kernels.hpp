@@ -144,6 +144,17 @@ struct KeyKernels {
   void (*widen)(const uint32_t* halves, size_t n, uint64_t first, uint64_t* out);
 };
 
+/// For lists of 24-bit values, which one readable byte must follow.
+struct TripleKernels {
+  /// Makes such a list of the low three bytes of each.
+  void (*pack)(const uint32_t* halves, size_t n, char* out);
+  /// Adds `base` to each.
+  void (*widen)(const char* triples, size_t n, uint64_t base, uint64_t* out);
+  // As for 32-bit positions in the cache.
+  void (*set)(const char* triples, size_t n, uint32_t origin, uint64_t* words);
+  void (*count)(const char* triples, size_t n, uint32_t origin, uint64_t* low, uint64_t* high);
+};
+
 /// For lists of n >= 1 unaligned 16-bit values, which are read with slack. `words` has a bit for each value.
 struct QuarterKernels {
   /// Whether they rise strictly.
@@ -209,6 +220,7 @@ struct Kernels {
   PositionKernels<uint64_t> positions64;
   TextKernels text;
   KeyKernels keys;
+  TripleKernels triples;
   QuarterKernels quarters;
   SortedKernels sorted;
   FilterKernels filters;

@@ -1,12 +1,27 @@
 #include "engine/io/file.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <linux/magic.h>
 #include <poll.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "bitsieve/error.hpp"
 
 namespace bitsieve {
+namespace {
+
+/// Otherwise ext4 books each block by itself, which is a quarter of a write's cost. Btrfs would stop
+/// compressing.
+void reserve_blocks(int descriptor, std::size_t bytes) {
+  constexpr std::size_t min_bytes = std::size_t{128} << 10;
+  struct statfs system{};
+  if (bytes >= min_bytes && fstatfs(descriptor, &system) == 0 && system.f_type == EXT4_SUPER_MAGIC)
+    fallocate(descriptor, FALLOC_FL_KEEP_SIZE, lseek(descriptor, 0, SEEK_CUR), static_cast<off_t>(bytes));
+}
+
+}  // namespace
 
 void throw_io_error(std::string_view name, std::string_view action, int error, std::string_view remedy) {
   const std::error_code code(error, std::generic_category());
@@ -20,6 +35,7 @@ File::~File() {
 }
 
 bool write_fully(int descriptor, std::string_view bytes, std::optional<std::uint64_t> offset) {
+  if (!offset) reserve_blocks(descriptor, bytes.size());
   while (!bytes.empty()) {
     const ssize_t written = offset
                                 ? pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(*offset))

@@ -15,6 +15,7 @@ Slice::Slice(const Chunk& chunk)
       form_(chunk.shape.form) {}
 
 std::uint64_t Slice::key(std::size_t i) const {
+  if (has_triples()) return triples_of(begin_, end_, first_ - (first_ % triple_span)).key(i);
   if (!is_narrow()) return keys<std::uint64_t>()[i];
   const std::uint64_t base = chunk_->shape.first;
   return base + (keys<std::uint32_t>()[i] - static_cast<std::uint32_t>(base));
@@ -27,7 +28,12 @@ std::uint64_t Slice::weight(std::size_t i) const {
 }
 
 void Slice::copy_keys(std::uint64_t* out) const {
-  if (is_narrow()) {
+  if (has_triples()) {
+    for_each_span([&](const Triples& triples) {
+      active_kernels().triples.widen(triples.bytes, triples.count, triples.base, out);
+      out += triples.count;
+    });
+  } else if (is_narrow()) {
     active_kernels().keys.widen(keys<std::uint32_t>(), count(), chunk_->shape.first, out);
   } else {
     std::copy_n(keys<std::uint64_t>(), count(), out);
@@ -46,12 +52,13 @@ void Slice::prefetch() const {
 void Slice::sort(std::uint64_t* scratch) {
   copy_keys(scratch);
   active_kernels().sorted.sort(scratch, count(), scratch + count());
-  if (is_narrow()) {
-    std::transform(scratch, scratch + count(), keys<std::uint32_t>(),
-                   [](std::uint64_t key) { return static_cast<std::uint32_t>(key); });
-  } else {
-    std::copy_n(scratch, count(), keys<std::uint64_t>());
-  }
+  const auto put_back = [&](std::size_t key_bytes) {
+    char* const out = chunk_->at<char>(begin_ * key_bytes);
+    for (std::size_t i = 0; i < count(); ++i) std::memcpy(out + (i * key_bytes), scratch + i, key_bytes);
+  };
+  if (has_triples()) put_back(3);
+  if (is_narrow()) put_back(4);
+  if (chunk_->shape.key_bytes == 8) put_back(8);
   form_ = Form::sorted;
   tighten_sorted_bounds();
 }

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <utility>
@@ -15,6 +16,21 @@ enum class Form : std::uint8_t {
   planes,   // One or two bit planes from `first`, which is a multiple of 64.
 };
 
+inline constexpr std::uint64_t triple_span = std::uint64_t{1} << 24;
+
+/// Each key is `base` plus three bytes.
+struct Triples {
+  const char* bytes;
+  std::size_t count;
+  std::uint64_t base;
+
+  [[nodiscard]] std::uint64_t key(std::size_t i) const {
+    std::uint32_t word = 0;
+    std::memcpy(&word, bytes + (3 * i), sizeof word);
+    return base + (word % triple_span);
+  }
+};
+
 struct ChunkShape {
   /// Bounds on the keys.
   std::uint64_t first = 0;
@@ -23,7 +39,8 @@ struct ChunkShape {
   std::uint32_t count = 0;
   std::uint32_t bytes = 0;
   Form form = Form::sorted;
-  /// 8, or 4 for the low halves of keys whose bounds are less than 2^32 apart.
+  /// 8; 4 for the low halves of keys whose bounds are less than 2^32 apart; or 3 for the low bytes of keys in
+  /// buckets of at most `triple_span`.
   std::uint8_t key_bytes = 0;
   /// 0 if each key stands for one row; else 1 or 8.
   std::uint8_t weight_bytes = 0;
@@ -60,6 +77,7 @@ class Slice {
   [[nodiscard]] std::size_t count() const { return end_ - begin_; }
   [[nodiscard]] bool is_planes() const { return form_ == Form::planes; }
   [[nodiscard]] bool is_narrow() const { return chunk_->shape.key_bytes == sizeof(std::uint32_t); }
+  [[nodiscard]] bool has_triples() const { return chunk_->shape.key_bytes == 3; }
   [[nodiscard]] bool has_weights() const { return chunk_->shape.weight_bytes != 0; }
 
   template <class Key>
@@ -69,6 +87,17 @@ class Slice {
   [[nodiscard]] const std::uint64_t* plane(std::size_t which) const {
     return keys<std::uint64_t>() + (which * chunk_->shape.count);
   }
+  /// Calls visit(Triples) for each aligned `triple_span` of the slice.
+  template <class Visit>
+  void for_each_span(const Visit& visit) const {
+    std::size_t begin = begin_;
+    for (std::uint64_t base = first_ - (first_ % triple_span); begin < end_; base += triple_span) {
+      const std::size_t end = last_ - base < triple_span ? end_ : index_of(base + triple_span);
+      visit(triples_of(begin, end, base));
+      begin = end;
+    }
+  }
+  /// Only for a sorted slice.
   [[nodiscard]] std::uint64_t key(std::size_t i) const;
   [[nodiscard]] std::uint64_t weight(std::size_t i) const;
   void copy_keys(std::uint64_t* out) const;
@@ -80,7 +109,7 @@ class Slice {
     return form_ == Form::buckets && first_ < cut && cut <= last_ &&
            cut % (std::uint64_t{1} << chunk_->shape.shift) != 0;
   }
-  /// Sorts the keys where they lie. `scratch` has room for twice as many.
+  /// Sorts the keys of one bucket where they lie. `scratch` has room for twice as many.
   void sort(std::uint64_t* scratch);
   /// The parts below `cut` and from it on, of which one may be empty. first() < cut <= last(); planes are
   /// cut between words, and buckets between buckets.
@@ -88,6 +117,9 @@ class Slice {
 
  private:
   [[nodiscard]] std::uint32_t index_of(std::uint64_t cut) const;
+  [[nodiscard]] Triples triples_of(std::size_t begin, std::size_t end, std::uint64_t base) const {
+    return {.bytes = chunk_->at<char>(3 * begin), .count = end - begin, .base = base};
+  }
   void tighten_sorted_bounds();
 
   const Chunk* chunk_;

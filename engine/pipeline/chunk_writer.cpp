@@ -14,6 +14,18 @@ void copy_as(const std::uint64_t* from, std::size_t count, To* to) {
   std::transform(from, from + count, to, [](std::uint64_t value) { return static_cast<To>(value); });
 }
 
+void store_keys(const std::uint64_t* keys, const Chunk& chunk) {
+  std::copy_n(keys, chunk.shape.count, chunk.at<std::uint64_t>(0));
+}
+
+void store_keys(const std::uint32_t* halves, const Chunk& chunk) {
+  if (chunk.shape.key_bytes == 3) {
+    active_kernels().triples.pack(halves, chunk.shape.count, chunk.at<char>(0));
+  } else {
+    std::copy_n(halves, chunk.shape.count, chunk.at<std::uint32_t>(0));
+  }
+}
+
 std::uint8_t bytes_for_weights(const std::uint64_t* weights, std::size_t count) {
   const std::uint64_t heaviest =
       weights == nullptr ? 1 : active_kernels().positions64.largest(weights, count);
@@ -73,7 +85,8 @@ void ChunkWriter::add_planes(std::uint64_t first, std::span<const std::uint64_t>
 template <class Key>
 void ChunkWriter::add_buckets(const BucketedKeys<Key>& bucketed) {
   const auto& [keys, starts, buckets, least, most] = bucketed;
-  const std::size_t max_buckets = sizeof(Key) == 4 ? std::size_t{1} << (32 - buckets.shift) : SIZE_MAX;
+  const std::uint8_t key_bytes = sizeof(Key) == 4 && triple_span >> buckets.shift != 0 ? 3 : sizeof(Key);
+  const std::size_t max_buckets = key_bytes == 4 ? std::size_t{1} << (32 - buckets.shift) : SIZE_MAX;
   std::size_t first = 0;
   for (std::size_t begin = starts.front(); begin < starts.back();) {
     while (starts[first + 1] <= begin) ++first;
@@ -83,10 +96,10 @@ void ChunkWriter::add_buckets(const BucketedKeys<Key>& bucketed) {
     std::size_t end = begin;
     for (std::size_t bucket = first; bucket + 1 < starts.size() && bucket - first < max_buckets; ++bucket) {
       const std::size_t table_bytes = (bucket - first + 2) * sizeof(std::uint16_t);
-      if (table_bytes + ((end - begin + 1) * sizeof(Key)) > room) break;
+      if (table_bytes + ((end - begin + 1) * key_bytes) > room) break;
       if (starts[bucket + 1] == end) continue;
       last = bucket;
-      end = std::min<std::size_t>(starts[bucket + 1], begin + ((room - table_bytes) / sizeof(Key)));
+      end = std::min<std::size_t>(starts[bucket + 1], begin + ((room - table_bytes) / key_bytes));
     }
 
     const std::uint64_t within_bucket = (std::uint64_t{1} << buckets.shift) - 1;
@@ -95,10 +108,10 @@ void ChunkWriter::add_buckets(const BucketedKeys<Key>& bucketed) {
              .last = std::min(most, ((buckets.first + last) << buckets.shift) | within_bucket),
              .count = static_cast<std::uint32_t>(end - begin),
              .form = Form::buckets,
-             .key_bytes = sizeof(Key),
+             .key_bytes = key_bytes,
              .shift = static_cast<std::uint8_t>(buckets.shift)},
             (last - first + 2) * sizeof(std::uint16_t));
-    std::copy(keys + begin, keys + end, chunk.at<Key>(0));
+    store_keys(keys + begin, chunk);
     auto* offset = chunk.at<std::uint16_t>(chunk.shape.past_keys());
     for (const std::size_t start : starts.subspan(first, last - first + 2)) {
       *offset++ = static_cast<std::uint16_t>(std::clamp(start, begin, end) - begin);

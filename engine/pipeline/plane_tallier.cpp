@@ -74,11 +74,17 @@ void PlaneTallier::mark(std::span<const Slice> slices, std::uint64_t* plane) con
     if (slice.is_planes()) {
       std::uint64_t* const part = plane + ((slice.first() - origin_) / 64);
       kernels.words.combine(WordOp::either, part, slice.plane(0), slice.count(), part);
-      return;
+    } else if (slice.has_triples()) {
+      slice.for_each_span([&](const Triples& triples) {
+        kernels.triples.set(triples.bytes, triples.count, static_cast<std::uint32_t>(origin_ - triples.base),
+                            plane);
+      });
+    } else {
+      with_keys(slice, origin_, [&]<class Key>(const Key* keys, Key origin) {
+        kernels.positions<Key>().change(kernels::BitOp::set, Reach::cache, keys, slice.count(), origin,
+                                        plane);
+      });
     }
-    with_keys(slice, origin_, [&]<class Key>(const Key* keys, Key origin) {
-      kernels.positions<Key>().change(kernels::BitOp::set, Reach::cache, keys, slice.count(), origin, plane);
-    });
   });
 }
 
@@ -92,6 +98,11 @@ void PlaneTallier::count(std::span<const Slice> slices, std::uint64_t* low, std:
                                    slice.count());
     } else if (slice.has_weights()) {
       add_weights(slice, origin_, low, high);
+    } else if (slice.has_triples()) {
+      slice.for_each_span([&](const Triples& triples) {
+        kernels.triples.count(triples.bytes, triples.count,
+                              static_cast<std::uint32_t>(origin_ - triples.base), low, high);
+      });
     } else {
       with_keys(slice, origin_, [&]<class Key>(const Key* keys, Key origin) {
         kernels.positions<Key>().count(Reach::cache, keys, slice.count(), origin, low, high);

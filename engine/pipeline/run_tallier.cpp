@@ -67,6 +67,10 @@ void RunTallier::push_by_counters(std::span<const Slice> slices) {
       active_kernels().words.count_bits(slice.plane(0), slice.count(), counters + (slice.first() - first_));
     } else if (slice.has_weights()) {
       for (std::size_t i = 0; i < slice.count(); ++i) counters[slice.key(i) - first_] += slice.weight(i);
+    } else if (slice.has_triples()) {
+      slice.for_each_span([counters, first = first_](const Triples triples) {
+        for (std::size_t i = 0; i < triples.count; ++i) ++counters[triples.key(i) - first];
+      });
     } else if (slice.is_narrow()) {
       const auto first = static_cast<std::uint32_t>(first_);
       for (const std::uint32_t half : std::span(slice.keys<std::uint32_t>(), slice.count()))

@@ -20,6 +20,8 @@ void* remap_pages(void* start, std::size_t bytes, std::size_t new_bytes);
 
 /// Makes whole pages resident, for about half of what a fault on each would cost.
 void touch_pages(std::span<char> pages) noexcept;
+/// The opposite: they read as zeros again.
+void drop_pages(void* start, std::size_t bytes) noexcept;
 
 /// Asks for huge pages. They make first touches and random access cheaper, but one write costs 2 MiB.
 void prefer_huge_pages(void* start, std::size_t bytes) noexcept;
@@ -55,6 +57,7 @@ class Buffer {
   }
 
   [[nodiscard]] T* data() const noexcept { return data_; }
+  void drop_contents() noexcept { drop_pages(data_, bytes_); }
 
  private:
   void swap(Buffer& other) noexcept {

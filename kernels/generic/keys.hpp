@@ -96,7 +96,6 @@ inline constexpr KeyKernels key_kernels{
     .scatter_wide = scatter<uint64_t>,
     .scatter_narrow = scatter<uint32_t>,
     .widen = widen,
-
 };
 
 }  // namespace

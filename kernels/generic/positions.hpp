@@ -49,6 +49,13 @@ void change_bits(BitOp op, Reach reach, const Position* positions, size_t n, Pos
   }
 }
 
+inline void count_once(uint64_t bit, uint64_t* low, uint64_t* high) {
+  const uint64_t odd = *low;
+  const uint64_t large = *high;
+  *low = (odd ^ bit) | (large & bit);
+  *high = large | (odd & bit);
+}
+
 template <class Position>
 void count_positions(Reach reach, const Position* positions, size_t n, Position origin, uint64_t* low,
                      uint64_t* high) {
@@ -58,12 +65,7 @@ void count_positions(Reach reach, const Position* positions, size_t n, Position 
         prefetch_word(low + word);
         prefetch_word(high + word);
       },
-      [=](size_t, size_t word, uint64_t bit) {
-        const uint64_t odd = low[word];
-        const uint64_t large = high[word];
-        low[word] = (odd ^ bit) | (large & bit);
-        high[word] = large | (odd & bit);
-      });
+      [=](size_t, size_t word, uint64_t bit) { count_once(bit, low + word, high + word); });
 }
 
 template <class Position>

@@ -38,6 +38,13 @@ struct Native : Vector<xsimd::avx2>, Blocks256 {
     store(to, _mm256_permutevar8x32_epi32(words, load32(lane_packings.order[chosen])));
   }
 
+  static void store_triples(char* to, const uint32_t* from) {
+    const __m256i order = _mm256_broadcastsi128_si256(load16(triple_bytes.order));
+    const __m256i packed = _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(load32(from), order),
+                                                       _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 7, 7));
+    __builtin_memcpy(to, &packed, sizeof packed);
+  }
+
   static Words shift_left(Words words, Words by) { return _mm256_sllv_epi64(words, by); }
   static Words shift_right(Words words, Words by) { return _mm256_srlv_epi64(words, by); }
 

@@ -20,6 +20,11 @@ struct Native : Vector<xsimd::avx512bw>, Blocks256 {
     store(to, _mm512_mask_compress_epi64(words, static_cast<__mmask8>(chosen), words));
   }
 
+  static void store_triples(char* to, const uint32_t* from) {
+    _mm512_storeu_si512(
+        to, _mm512_permutexvar_epi8(_mm512_loadu_si512(triple_bytes.order), _mm512_loadu_si512(from)));
+  }
+
   static Words shift_left(Words words, Words by) { return _mm512_sllv_epi64(words, by); }
   static Words shift_right(Words words, Words by) { return _mm512_srlv_epi64(words, by); }
   static Words popcount(Words words) { return _mm512_popcnt_epi64(words); }

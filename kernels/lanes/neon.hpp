@@ -24,6 +24,11 @@ struct Native : Vector<xsimd::neon64> {
     to[1] = second;
   }
 
+  static void store_triples(char* to, const uint32_t* from) {
+    const uint8x16_t packed = vqtbl1q_u8(load16(from), load16(triple_bytes.order));
+    __builtin_memcpy(to, &packed, sizeof packed);
+  }
+
   // The instruction reads only the count's low byte, as a signed number.
   static int64x2_t shift_count(Words by) {
     return vreinterpretq_s64_u64(select(by < Words(64), by, Words(64)));

@@ -44,6 +44,11 @@ struct Scalar {
   /// Stores the lanes named by `chosen` side by side, and anything in the rest of a register's width.
   static void store_chosen(uint64_t* to, Words words, unsigned /*chosen*/) { *to = words; }
 
+  /// Stores the low three bytes of two values a lane, and anything in the rest of a register's width.
+  static void store_triples(char* to, const uint32_t* from) {
+    store_word(to, (from[0] & 0xFFFFFF) | (uint64_t{from[1]} << 24));
+  }
+
   /// Shifts by 64 or more give zero.
   static Words shift_left(Words words, Words by) { return by < 64 ? words << by : 0; }
   static Words shift_right(Words words, Words by) { return by < 64 ? words >> by : 0; }

@@ -17,6 +17,16 @@ Words multiply_by_halves(Words words, uint64_t factor) {
   return Lanes::multiply_low(words, low) + (crossed << 32);
 }
 
+/// Where each byte of a list of triples stands in a list of 32-bit values.
+struct TripleBytes {
+  alignas(64) std::uint8_t order[64] = {};
+
+  constexpr TripleBytes() {
+    for (unsigned byte = 0; byte < 48; ++byte) order[byte] = static_cast<std::uint8_t>(byte + (byte / 3));
+  }
+};
+inline constexpr TripleBytes triple_bytes;
+
 template <class Arch>
 struct Vector {
   using Words = xsimd::batch<uint64_t, Arch>;
