@@ -6,8 +6,10 @@
 #include <string>
 
 #include "bench/measure.hpp"
+#include "bench/texts.hpp"
 #include "bench/workloads.hpp"
 #include "bitsieve/bitsieve.hpp"
+#include "engine/structures/key_hashing.hpp"
 #include "engine/support/parallel.hpp"
 #include "kernels/dispatch.hpp"
 
@@ -106,6 +108,12 @@ void counters(State& state, const Kernels& kernels) {
   });
 }
 
+void count_bits(State& state, const Kernels& kernels) {
+  const Words words = random_values<uint64_t>(cached_keys / 64, 64);
+  Words counters(cached_keys);
+  per_key(state, cached_keys, [&] { kernels.words.count_bits(words.data(), words.size(), counters.data()); });
+}
+
 void list_ones(State& state, const Kernels& kernels) {
   Bitmap bitmap(cached_keys * 64);  // Two bits a word.
   bitmap.set_many(random_values<uint32_t>(2 * cached_keys, 20));
@@ -117,16 +125,20 @@ void list_ones(State& state, const Kernels& kernels) {
 // Text.
 
 struct Lines {
+  Lines() = default;
   /// Of addresses if `bits` is 0.
   explicit Lines(unsigned bits) {
     for (const uint64_t key : random_values<uint64_t>(cached_keys, bits == 0 ? 32 : bits)) {
-      begins.push_back(static_cast<uint32_t>(text.size()));
-      text += bits == 0
-                  ? fmt::format("{}.{}.{}.{}", key >> 24, (key >> 16) & 255, (key >> 8) & 255, key & 255)
-                  : std::to_string(key);
-      ends.push_back(static_cast<uint32_t>(text.size()));
-      text += '\n';
+      add(bits == 0 ? fmt::format("{}.{}.{}.{}", key >> 24, (key >> 16) & 255, (key >> 8) & 255, key & 255)
+                    : std::to_string(key));
     }
+  }
+
+  void add(std::string_view line) {
+    begins.push_back(static_cast<uint32_t>(text.size()));
+    text += line;
+    ends.push_back(static_cast<uint32_t>(text.size()));
+    text += '\n';
   }
 
   std::string text = std::string(kernels::text_margin, ' ');
@@ -148,6 +160,20 @@ void mark_bytes(State& state, const Kernels& kernels) {
   Words marks((lines.text.size() / 64) + 1);
   per_key(state, cached_keys, [&] {
     kernels.text.mark_bytes(lines.text.data(), lines.text.size(), {{'\n', '\r', ',', ';'}}, marks.data());
+  });
+}
+
+void hash_table_keys(State& state, const Kernels& kernels) {
+  Lines lines;
+  for (uint64_t i = 0; i < cached_keys / 4; ++i) lines.add(url_of(i));
+  lines.text.append(kernels::head_bytes, ' ');
+  const std::string stem = url_of(cached_keys).append(64, ' ');
+  std::vector<uint32_t> rests(lines.ends.size());
+  Words hashes(rests.size());
+  per_key(state, rests.size(), [&] {
+    kernels.heads.skip_stem({lines.text.data(), lines.begins.data(), lines.ends.data(), rests.size()},
+                            stem.data(), 60, rests.data());
+    hash_for_table({lines.text.data(), rests.data(), lines.ends.data(), rests.size()}, 1, hashes.data());
   });
 }
 
@@ -184,6 +210,56 @@ void partition(State& state, const Kernels& kernels) {
     std::partial_sum(cursors.begin(), cursors.end(), cursors.begin());
     kernels.keys.scatter_narrow(keys.data(), keys.size(), {.first = 0, .shift = 22}, cursors.data(),
                                 out.data());
+  });
+}
+
+enum class TripleWork : std::uint8_t { pack, widen, set, count };
+
+/// Of one bucket of the 32-bit values.
+template <TripleWork Work>
+void triples(State& state, const Kernels& kernels) {
+  constexpr unsigned bits = 21;
+  const std::vector<uint32_t> halves = random_values<uint32_t>(cached_keys, bits);
+  std::string bytes(3 * cached_keys, ' ');
+  kernels.triples.pack(halves.data(), cached_keys, bytes.data());
+  Words low((1U << bits) / 64);
+  Words high(low.size());
+  per_key(state, cached_keys, [&] {
+    if (Work == TripleWork::pack) kernels.triples.pack(halves.data(), cached_keys, bytes.data());
+    if (Work == TripleWork::widen) kernels.triples.widen(bytes.data(), cached_keys, 0, low.data());
+    if (Work == TripleWork::set) kernels.triples.set(bytes.data(), cached_keys, 0, low.data());
+    if (Work == TripleWork::count)
+      kernels.triples.count(bytes.data(), cached_keys, 0, low.data(), high.data());
+  });
+}
+
+enum class QuarterWork : std::uint8_t { rise, widen, set, copy_set, keep_common };
+
+/// On Roaring arrays of about 4,000 values.
+template <QuarterWork Work>
+void quarters(State& state, const Kernels& kernels) {
+  const auto array = [](uint64_t seed) {
+    std::vector<std::uint16_t> values = random_values<std::uint16_t>(4096, 16, seed);
+    std::ranges::sort(values);
+    values.erase(std::ranges::unique(values).begin(), values.end());
+    return values;
+  };
+  std::vector<std::uint16_t> values = array(1);
+  const std::vector<std::uint16_t> others = array(2);
+  std::vector<std::uint16_t> kept(4096);
+  const std::size_t count = values.size();
+  values.resize(count + slack);
+  const char* const bytes = reinterpret_cast<const char*>(values.data());
+  Words words = random_values<uint64_t>(values.size(), 64);
+  const kernels::QuarterKernels& kernel = kernels.quarters;
+  per_key(state, count, [&] {
+    if (Work == QuarterWork::rise) benchmark::DoNotOptimize(kernel.rise(bytes, count));
+    if (Work == QuarterWork::widen) kernel.widen(bytes, count, 0, words.data());
+    if (Work == QuarterWork::set) kernel.set(bytes, count, words.data());
+    if (Work == QuarterWork::copy_set) kernel.copy_set(bytes, count, words.data(), kept.data());
+    if (Work != QuarterWork::keep_common) return;
+    std::ranges::copy(others, kept.begin());
+    kernel.keep_common(kept.data(), others.size(), bytes, count);
   });
 }
 
@@ -239,7 +315,9 @@ void register_all() {
       {"cached_andnot_count", combine<WordOp::first_only, true>},
       {"merge_counters", counters<true>},
       {"select_counters", counters<false>},
+      {"count_bits", count_bits},
       {"list_ones", list_ones},
+      {"hash_url", hash_table_keys},
       {"find_ends", find_ends},
       {"mark_bytes", mark_bytes},
       {"parse_u32", parse<32>},
@@ -248,6 +326,15 @@ void register_all() {
       {"print_u32", print<32>},
       {"print_u64", print<63>},
       {"partition", partition},
+      {"triples_pack", triples<TripleWork::pack>},
+      {"triples_widen", triples<TripleWork::widen>},
+      {"triples_set", triples<TripleWork::set>},
+      {"triples_count", triples<TripleWork::count>},
+      {"quarters_rise", quarters<QuarterWork::rise>},
+      {"quarters_widen", quarters<QuarterWork::widen>},
+      {"quarters_set", quarters<QuarterWork::set>},
+      {"quarters_copy_set", quarters<QuarterWork::copy_set>},
+      {"quarters_keep_common", quarters<QuarterWork::keep_common>},
       {"sort", sort},
       {"intersect_runs", join_runs<false>},
       {"merge_runs", join_runs<true>},

@@ -1,5 +1,6 @@
 // Compiled once for each instruction set. The table is the only symbol that the object exports.
 #include "kernels/generic/filters.hpp"
+#include "kernels/generic/heads.hpp"
 #include "kernels/generic/keys.hpp"
 #include "kernels/generic/lines.hpp"
 #include "kernels/generic/parse.hpp"
@@ -23,6 +24,7 @@ extern constexpr Kernels BITSIEVE_BACK_END_TABLE{
              .parse_decimals = parse_decimals,
              .parse_ipv4 = parse_ipv4,
              .print_decimals = print_decimals},
+    .heads = head_kernels,
     .keys = key_kernels,
     .triples = triple_kernels,
     .quarters = quarter_kernels,

@@ -108,6 +108,18 @@ struct TextKernels {
   char* (*print_decimals)(const uint64_t* values, const uint64_t* leads, size_t n, char* out);
 };
 
+inline constexpr size_t head_bytes = 128;
+
+/// These read `head_bytes` from where each text begins, however short it is.
+struct HeadKernels {
+  /// UMAC's hash of each head, padded with zeros: the text's size, plus for each word XOR its secret, the
+  /// product of the two halves. Returns the size of the longest text.
+  size_t (*sum)(const Spans& texts, const uint64_t* secrets, uint64_t* sums);
+  /// Gives each begin, moved past what the text shares with the stem in whole steps of 4 bytes. The stem has
+  /// up to 64 bytes, and that many are read.
+  void (*skip_stem)(const Spans& texts, const char* stem, uint32_t stem_bytes, uint32_t* rests);
+};
+
 struct KeySummary {
   uint64_t least;
   uint64_t most;
@@ -219,6 +231,7 @@ struct Kernels {
   PositionKernels<uint32_t> positions32;
   PositionKernels<uint64_t> positions64;
   TextKernels text;
+  HeadKernels heads;
   KeyKernels keys;
   TripleKernels triples;
   QuarterKernels quarters;

@@ -28,9 +28,11 @@ add_executable(
   jobs/text_test.cpp
   kernels/bits_test.cpp
   kernels/filters_test.cpp
+  kernels/heads_test.cpp
   kernels/keys_test.cpp
   kernels/quarters_test.cpp
   kernels/text_test.cpp
+  kernels/triples_test.cpp
   stored/stored_test.cpp
   structures/bitmap_test.cpp
   structures/occurrence_counter_test.cpp)

@@ -54,12 +54,6 @@ void hash_whole_numbers(bool is_signed, std::size_t width, const char* keys, std
   if (width == 8 && !is_signed) hash_integers(reinterpret_cast<const std::uint64_t*>(keys), count, hashes);
 }
 
-std::uint64_t folded_product(std::uint64_t a, std::uint64_t b) {
-  __extension__ using Wide = unsigned __int128;
-  const Wide product = Wide{a} * b;
-  return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
-}
-
 /// Which of XXH3's code paths a length takes.
 constexpr std::size_t paths = 8;
 constexpr std::array<std::uint8_t, 130> path_of_length = [] {
@@ -133,27 +127,15 @@ void hash_texts(const kernels::Spans& texts, std::uint64_t* hashes) {
   });
 }
 
-// Short keys get XXH3's own step, a folded product for each window, without its branches on their length.
 void hash_for_table(const kernels::Spans& texts, std::uint64_t seed, std::uint64_t* hashes) {
-  std::array<Window, most_windows> secrets;
-  for (std::size_t i = 0; i < 2 * most_windows; ++i)
-    secrets[i / 2][i % 2] = kernels::mixed(seed + (i * golden_step));
-  const auto product = [&](Window window, std::size_t n) {
-    return folded_product(window[0] ^ secrets[n][0], window[1] ^ secrets[n][1]);
-  };
-  for (std::size_t i = 0; i < texts.count; ++i) {
-    const char* const text = texts.text + texts.begins[i];
+  static_assert(text_slack >= kernels::head_bytes);
+  std::array<std::uint64_t, kernels::head_bytes / 8> secrets;
+  for (std::size_t i = 0; i < secrets.size(); ++i) secrets[i] = kernels::mixed(seed + (i * golden_step));
+  const std::size_t longest = active_kernels().heads.sum(texts, secrets.data(), hashes);
+  for (std::size_t i = 0; longest > kernels::head_bytes && i < texts.count; ++i) {
     const std::size_t size = texts.ends[i] - texts.begins[i];
-    std::uint64_t sum = size;
-    if (size > max_windowed_bytes) {
-      sum = XXH3_64bits_withSeed(text, size, seed);
-    } else if (size < sizeof(Window)) {
-      sum += product(only_window(text, size), 0);
-    } else {
-#pragma GCC unroll 6
-      for (std::size_t n = 0; n < most_windows; ++n) sum += product(nth_window(text, size, n), n);
-    }
-    hashes[i] = sum;
+    if (size > kernels::head_bytes)
+      hashes[i] = XXH3_64bits_withSeed(texts.text + texts.begins[i], size, seed);
   }
   active_kernels().filters.mix(hashes, texts.count, seed, hashes);
 }

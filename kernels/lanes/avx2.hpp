@@ -34,6 +34,10 @@ struct Native : Vector<xsimd::avx2>, Blocks256 {
     return static_cast<unsigned>(_mm256_movemask_pd(_mm256_castsi256_pd(mask)));
   }
 
+  static unsigned equal_halves(Words a, Words b) {
+    return static_cast<unsigned>(_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(a, b))));
+  }
+
   static void store_chosen(uint64_t* to, Words words, unsigned chosen) {
     store(to, _mm256_permutevar8x32_epi32(words, load32(lane_packings.order[chosen])));
   }
@@ -48,6 +52,11 @@ struct Native : Vector<xsimd::avx2>, Blocks256 {
   static Words shift_left(Words words, Words by) { return _mm256_sllv_epi64(words, by); }
   static Words shift_right(Words words, Words by) { return _mm256_srlv_epi64(words, by); }
 
+  static Words add_pairs(Words a, Words b) {
+    return _mm256_permute4x64_epi64(
+        _mm256_add_epi64(_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)), 0xD8);
+  }
+
   static Words popcount(Words words) {
     const __m256i ones = _mm256_broadcastsi128_si256(_mm_set_epi64x(0x0403030203020201, 0x0302020102010100));
     const Words nibble(each_byte(0x0F));
@@ -58,6 +67,7 @@ struct Native : Vector<xsimd::avx2>, Blocks256 {
 
   static Words multiply_low(Words words, uint32_t factor) { return _mm256_mul_epu32(words, Words(factor)); }
   static Words multiply(Words words, uint64_t factor) { return multiply_by_halves<Native>(words, factor); }
+  static Words multiply_own_halves(Words words) { return _mm256_mul_epu32(words, words >> 32); }
   static Words multiply_halves(Words words, uint32_t factor) {
     return _mm256_madd_epi16(words, _mm256_set1_epi32(static_cast<int>(factor)));
   }

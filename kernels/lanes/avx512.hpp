@@ -14,6 +14,7 @@ struct Native : Vector<xsimd::avx512bw>, Blocks256 {
   static Words load(const uint32_t* from) { return _mm512_cvtepu32_epi64(_mm256_loadu_epi32(from)); }
 
   static unsigned bits(Mask mask) { return static_cast<unsigned>(mask.data) & 0xFFU; }
+  static unsigned equal_halves(Words a, Words b) { return _mm512_cmpeq_epi32_mask(a, b); }
 
   // Into a register with merge-masking, then a plain store: the other forms are slow on Zen 4 and 5.
   static void store_chosen(uint64_t* to, Words words, unsigned chosen) {
@@ -29,8 +30,15 @@ struct Native : Vector<xsimd::avx512bw>, Blocks256 {
   static Words shift_right(Words words, Words by) { return _mm512_srlv_epi64(words, by); }
   static Words popcount(Words words) { return _mm512_popcnt_epi64(words); }
 
+  static Words add_pairs(Words a, Words b) {
+    const Words even = _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14);
+    return _mm512_add_epi64(_mm512_permutex2var_epi64(a, even, b),
+                            _mm512_permutex2var_epi64(a, even + Words(1), b));
+  }
+
   static Words multiply_low(Words words, uint32_t factor) { return _mm512_mul_epu32(words, Words(factor)); }
   static Words multiply(Words words, uint64_t factor) { return _mm512_mullo_epi64(words, Words(factor)); }
+  static Words multiply_own_halves(Words words) { return _mm512_mul_epu32(words, words >> 32); }
   static Words multiply_halves(Words words, uint32_t factor) {
     return _mm512_madd_epi16(words, _mm512_set1_epi32(static_cast<int>(factor)));
   }

@@ -18,6 +18,11 @@ struct Native : Vector<xsimd::neon64> {
     return static_cast<unsigned>(vaddvq_u64(vandq_u64(mask, uint64x2_t{1, 2})));
   }
 
+  static unsigned equal_halves(Words a, Words b) {
+    const uint32x4_t equal = vceqq_u32(vreinterpretq_u32_u64(a), vreinterpretq_u32_u64(b));
+    return vaddvq_u32(vandq_u32(equal, uint32x4_t{1, 2, 4, 8}));
+  }
+
   static void store_chosen(uint64_t* to, Words words, unsigned chosen) {
     const uint64_t second = vgetq_lane_u64(words, 1);
     to[0] = (chosen & 1) != 0 ? vgetq_lane_u64(words, 0) : second;
@@ -36,12 +41,17 @@ struct Native : Vector<xsimd::neon64> {
   static Words shift_left(Words words, Words by) { return vshlq_u64(words, shift_count(by)); }
   static Words shift_right(Words words, Words by) { return vshlq_u64(words, vnegq_s64(shift_count(by))); }
 
+  static Words add_pairs(Words a, Words b) { return vpaddq_u64(a, b); }
+
   static Words popcount(Words words) {
     return vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vcntq_u8(vreinterpretq_u8_u64(words)))));
   }
 
   static Words multiply_low(Words words, uint32_t factor) { return vmull_n_u32(vmovn_u64(words), factor); }
   static Words multiply(Words words, uint64_t factor) { return multiply_by_halves<Native>(words, factor); }
+  static Words multiply_own_halves(Words words) {
+    return vmull_u32(vmovn_u64(words), vshrn_n_u64(words, 32));
+  }
   static Words multiply_halves(Words words, uint32_t factor) {
     return vreinterpretq_u64_u32(vmulq_n_u32(vreinterpretq_u32_u64(words), factor));
   }

@@ -1,5 +1,6 @@
 // The primitives that the generic kernels are written over, for one 64-bit lane. Every other instruction
-// set offers the same members, and uses these for the elements that do not fill a register.
+// set offers the same members, and uses these for the elements that do not fill a register. They also have
+// add_pairs(a, b): the sums of neighbouring lanes, first a's and then b's.
 //
 // Everything under lanes/ and generic/ has internal linkage and calls nothing in the standard library:
 // the linker keeps one copy of each inline function, and might keep the one compiled for AVX-512.
@@ -37,6 +38,10 @@ struct Scalar {
 
   /// One bit for each lane of a comparison.
   static unsigned bits(bool mask) { return mask ? 1 : 0; }
+  /// One bit for each half of each lane.
+  static unsigned equal_halves(Words a, Words b) {
+    return bits(static_cast<uint32_t>(a ^ b) == 0) | (bits((a ^ b) >> 32 == 0) << 1);
+  }
   static Words select(bool mask, Words yes, Words no) { return mask ? yes : no; }
   static Words min(Words a, Words b) { return b < a ? b : a; }
   static Words max(Words a, Words b) { return a < b ? b : a; }
@@ -62,6 +67,7 @@ struct Scalar {
   static Words multiply(Words words, uint64_t factor) { return words * factor; }
   /// The low half of each lane times `factor`.
   static Words multiply_low(Words words, uint32_t factor) { return (words & 0xFFFFFFFF) * factor; }
+  static Words multiply_own_halves(Words words) { return (words & 0xFFFFFFFF) * (words >> 32); }
   /// Each half of each lane times `factor`, all below 2^15.
   static Words multiply_halves(Words words, uint32_t factor) { return words * factor; }
   /// Each quarter of each lane times `factor`; the products must fit their quarters.

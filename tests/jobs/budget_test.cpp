@@ -6,6 +6,7 @@
 
 #include "engine/pipeline/key_sample.hpp"
 #include "engine/support/machine.hpp"
+#include "engine/support/page_choice.hpp"
 #include "tests/support/folder.hpp"
 
 namespace bitsieve::test {
@@ -44,6 +45,26 @@ TEST(Budget, TheTightestCgroupCounts) {
   const CgroupLimits legacy = read_cgroup_limits(root / "v1", root.path());
   EXPECT_EQ(legacy.memory, 5000);
   EXPECT_EQ(legacy.cores, std::nullopt);
+}
+
+TEST(PageChoice, FollowsWhatTheSystemCharges) {
+  PageChoice choice;
+  const auto huge_of_128 = [&](int huge_cost, int small_cost) {
+    int huge = 0;
+    for (int turn = -128; turn < 128; ++turn) {  // The first half is for noticing the change.
+      const PageSize size = choice.next();
+      choice.record(size, PageChoice::Cost(size == PageSize::huge ? huge_cost : small_cost));
+      huge += turn >= 0 && size == PageSize::huge ? 1 : 0;
+    }
+    return huge;
+  };
+  EXPECT_EQ(huge_of_128(60, 550), 128);
+  choice.record(PageSize::huge, PageChoice::Cost(9000));
+  EXPECT_EQ(choice.next(), PageSize::huge);
+  EXPECT_EQ(huge_of_128(4400, 550), 2);
+  EXPECT_EQ(huge_of_128(4400, 5000), 126);
+  EXPECT_EQ(huge_of_128(4400, 550), 2);
+  EXPECT_EQ(huge_of_128(60, 550), 128);
 }
 
 TEST(KeySample, TellsCloseKeysFromScatteredOnes) {

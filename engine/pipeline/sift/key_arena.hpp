@@ -1,20 +1,16 @@
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstring>
 #include <vector>
 
 #include "engine/pipeline/page_pool.hpp"
-#include "engine/support/growing.hpp"
+#include "engine/pipeline/sift/stem.hpp"
 
 namespace bitsieve {
 
 /// Keys in the order of their arrival, each after a header. A key runs on from one of the pool's pages to the
 /// next, so that any size fits. For one thread at a time.
-///
-/// Fresh memory is the largest cost of most jobs, and URLs, paths and IDs tend to begin alike. So a key is
-/// kept without the part that it shares with the *stem*, which is how the first key begins.
 class KeyArena {
  public:
   /// Where a key stands, in units of `alignment`.
@@ -27,17 +23,18 @@ class KeyArena {
     return max_tally <= small_tally ? 4 : 12;
   }
 
-  KeyArena(PagePool& pool, std::uint64_t max_tally)
+  KeyArena(PagePool& pool, const Stem& stem, std::uint64_t max_tally)
       : pool_(&pool),
+        stem_(&stem),
         page_bytes_(pool.page_bytes()),
         page_bits_(static_cast<unsigned>(std::countr_zero(page_bytes_))),
         header_bytes_(header_bytes(max_tally)) {}
 
-  /// Slack follows `key`. Its tally has yet to be set.
-  Place add(std::string_view key) {
-    if (end_ == 0) stem_bytes_ = key.copy(stem_.data(), max_stem_bytes);
+  Place add(StemmedKey stemmed, std::uint64_t tally) {
+    const std::string_view key = stemmed.rest;
     const auto place = static_cast<Place>(end_ / alignment);
-    const std::uint32_t lead = take_off_stem(key);
+    const std::uint32_t lead =
+        lead_for(stemmed) | (has_small_tallies() ? static_cast<std::uint32_t>(tally) : 0);
     if (end_ + header_bytes_ + key.size() + text_slack <= pages_.size() << page_bits_) {
       char* const header = address(end_);
       store(header, lead);
@@ -50,13 +47,13 @@ class KeyArena {
     }
     end_ = past(end_, key.size());
     key_bytes_ += key.size();
-    last_shared_ = shared_in(lead);
+    if (!has_small_tallies()) set_tally(place, tally);
     return place;
   }
 
-  /// Slack follows `key`.
-  [[nodiscard]] bool holds(Place place, std::string_view key) const {
-    if ((lead_of(place) & ~small_tally) != take_off_stem(key)) return false;
+  [[nodiscard]] bool holds(Place place, StemmedKey stemmed) const {
+    if ((lead_of(place) & ~small_tally) != lead_for(stemmed)) return false;
+    const std::string_view key = stemmed.rest;
     if (has_slack(place, key.size()))
       return equal_with_slack(header(place) + header_bytes_, key.data(), key.size());
     bool same = true;
@@ -68,9 +65,8 @@ class KeyArena {
 
   void append_key(Place place, Bytes& out) const {
     const std::size_t size = size_of(place);
-    char* const start = out.room(max_stem_bytes + size);
-    std::memcpy(start, stem_.data(), stem_.size());
-    char* const rest = start + shared_in(lead_of(place));
+    stem_->append(lead_of(place) & Stem::max_bytes, size, out);
+    char* const rest = out.data() + out.size();
     if (has_slack(place, size)) {
       copy_with_slack({header(place) + header_bytes_, size}, rest);
     } else {
@@ -85,7 +81,7 @@ class KeyArena {
   /// drop a call that only prefetches.
   [[gnu::always_inline]] void prefetch(Place place, std::size_t size) const {
     const char* const first = header(place);
-    const std::size_t last = std::min<std::size_t>(header_bytes_ + size - last_shared_ - 1, 128);
+    const std::size_t last = std::min<std::size_t>(header_bytes_ + size - 1, 128);
     __builtin_prefetch(first);
     __builtin_prefetch(first + (last / 2));
     __builtin_prefetch(first + last);
@@ -115,27 +111,13 @@ class KeyArena {
  private:
   // A header opens with a lead: 26 bits for the size kept, 4 for the part shared, and 2 for a small tally.
   static constexpr std::uint32_t small_tally = 3;
-  static constexpr std::uint32_t max_stem_bytes = 60;
   static constexpr unsigned size_shift = 6;
 
-  static std::uint32_t shared_in(std::uint32_t lead) { return lead & max_stem_bytes; }
   [[nodiscard]] bool has_small_tallies() const { return header_bytes_ == 4; }
   [[nodiscard]] std::uint32_t lead_of(Place place) const { return load<std::uint32_t>(header(place)); }
 
-  /// Leaves the part to keep, and gives its lead.
-  std::uint32_t take_off_stem(std::string_view& key) const {
-    const std::size_t most = std::min(key.size(), stem_bytes_);
-    std::size_t shared = 0;
-    for (; shared < most; shared += 8) {
-      const std::uint64_t differences =
-          load<std::uint64_t>(key.data() + shared) ^ load<std::uint64_t>(&stem_[shared]);
-      if (differences == 0) continue;
-      shared += static_cast<std::size_t>(std::countr_zero(differences)) / 8;
-      break;
-    }
-    shared = std::min(shared, most) & max_stem_bytes;
-    key.remove_prefix(shared);
-    return static_cast<std::uint32_t>((key.size() << size_shift) | shared);
+  static std::uint32_t lead_for(StemmedKey key) {
+    return static_cast<std::uint32_t>(key.rest.size() << size_shift) | key.shared;
   }
 
   template <class Number>
@@ -189,15 +171,13 @@ class KeyArena {
   }
 
   PagePool* pool_;
+  const Stem* stem_;
   std::size_t page_bytes_;
   unsigned page_bits_;
   std::size_t header_bytes_;
   std::vector<std::shared_ptr<char>> pages_;
   std::uint64_t end_ = 0;
   std::uint64_t key_bytes_ = 0;
-  std::size_t last_shared_ = 0;
-  std::size_t stem_bytes_ = 0;
-  std::array<char, 64> stem_{};
 };
 
 }  // namespace bitsieve

@@ -12,7 +12,7 @@ namespace bitsieve {
 /// 15 of a hash are left for choosing shards and partitions. For one thread at a time.
 class alignas(64) KeyTable {
  public:
-  KeyTable(PagePool& pool, const SiftRule& rule);
+  KeyTable(PagePool& pool, const Stem& stem, const SiftRule& rule);
 
   /// Tallies these rows of the batch, in order, and sets their fates.
   void sift(SiftBatch& batch, std::span<const std::uint32_t> rows);
@@ -25,18 +25,21 @@ class alignas(64) KeyTable {
  private:
   /// One cache line, so that a key costs one miss here and a match one more in the arena.
   struct Bucket {
-    static constexpr std::size_t width = 7;
+    static constexpr std::size_t width = 8;
 
-    [[nodiscard]] std::size_t size() const { return marks >> 56; }
-    /// The top bit of each byte whose slot may have this mark.
-    [[nodiscard]] std::uint64_t candidates(std::uint64_t mark) const;
-    void add(std::uint64_t mark, std::uint32_t tag, KeyArena::Place place);
+    [[nodiscard]] std::size_t size() const;
+    [[nodiscard]] bool is_full() const { return marks >> 63 != 0; }
+    /// The top bit of each byte whose slot has this tag's mark, and perhaps of some after the first.
+    [[nodiscard]] std::uint64_t candidates(std::uint32_t tag) const;
+    [[nodiscard]] KeyArena::Place place(std::size_t slot) const;
+    [[nodiscard]] std::uint32_t tag(std::size_t slot) const;
+    void add(std::uint32_t tag, KeyArena::Place place);
 
-    /// A byte of each slot's hash, then the number of slots in use.
+    /// A tag is the top half of a hash. It also chooses the bucket, so growing needs no hashing. Each slot
+    /// has a place, and the top three bytes of its tag.
+    std::array<char, 7 * width> slots;
+    /// The last byte of each slot's tag, which always has its top bit set.
     std::uint64_t marks;
-    /// The top half of each hash, which also chooses the bucket, so growing needs no hashing.
-    std::array<std::uint32_t, width> tags;
-    std::array<KeyArena::Place, width> places;
   };
 
   /// Buckets in the pool's pages.
@@ -53,7 +56,7 @@ class alignas(64) KeyTable {
     std::vector<std::shared_ptr<char>> pages{};
   };
 
-  Fate sift_one(const SiftBatch& batch, std::uint32_t row, bool adds);
+  Fate sift_one(const SiftBatch& batch, std::uint32_t row, Bucket* home, bool adds);
   void sift_round(SiftBatch& batch, std::span<const std::uint32_t> rows, bool adds);
   void tally_again(KeyArena::Place place, const SiftBatch& batch, std::uint32_t row);
   void grow();

@@ -4,10 +4,10 @@
 
 namespace bitsieve {
 
-Overflow::Overflow(Workspace& workspace, const SiftRule& rule, const LineDialect* lines)
+Overflow::Overflow(Workspace& workspace, const Stem& stem, const SiftRule& rule, const LineDialect* lines)
     : rule_(rule), lines_(lines), journal_(workspace, Tape::Medium::disk) {
   while (partitions_.size() < workspace.budget.partitions)
-    by_number_.push_back(&partitions_.emplace_back(workspace, rule.weighted_rows));
+    by_number_.push_back(&partitions_.emplace_back(workspace, stem, rule.weighted_rows));
 }
 
 void Overflow::spill(SiftBatch& batch, std::span<const std::uint32_t> rows) {
@@ -15,7 +15,8 @@ void Overflow::spill(SiftBatch& batch, std::span<const std::uint32_t> rows) {
   for (const std::uint32_t row : rows) {
     if (batch.fates[row] != Fate::absent) continue;
     batch.fates[row] = Fate::spilled;
-    by_number_[partition_of(batch.hashes[row])]->add(batch.key(row), batch.input, batch.weight(row), noted);
+    by_number_[partition_of(batch.hashes[row])]->add(batch.stemmed(row), batch.input, batch.weight(row),
+                                                     noted);
   }
 }
 

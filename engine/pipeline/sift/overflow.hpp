@@ -14,7 +14,7 @@ namespace bitsieve {
 class Overflow {
  public:
   /// `lines` is null unless rows are to be printed.
-  Overflow(Workspace& workspace, const SiftRule& rule, const LineDialect* lines);
+  Overflow(Workspace& workspace, const Stem& stem, const SiftRule& rule, const LineDialect* lines);
 
   /// Spills those of a shard's rows that are absent. Shards have partitions of their own, so they may
   /// overlap.

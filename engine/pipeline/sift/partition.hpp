@@ -9,15 +9,18 @@ namespace bitsieve {
 /// the partition as the sink, it also knows which of them give results. For one thread at a time.
 class alignas(64) Partition final : public FindingSink {
  public:
-  Partition(Workspace& workspace, bool weighted)
-      : keys_(workspace, Tape::Medium::disk), results_(workspace, Tape::Medium::disk), weighted_(weighted) {}
+  Partition(Workspace& workspace, const Stem& stem, bool weighted)
+      : stem_(&stem),
+        keys_(workspace, Tape::Medium::disk),
+        results_(workspace, Tape::Medium::disk),
+        weighted_(weighted) {}
 
-  /// Slack follows `key`. Those that have a note are consecutive.
-  void add(std::string_view key, std::size_t input, std::uint64_t weight, bool noted) {
-    keys_.append_number((2 * key.size()) + (input != last_input_ ? 1 : 0));
+  /// Those that have a note are consecutive.
+  void add(StemmedKey key, std::size_t input, std::uint64_t weight, bool noted) {
+    keys_.append_number((key.rest.size() << size_shift) + (key.shared / 2) + (input != last_input_ ? 1 : 0));
     if (input != last_input_) keys_.append_number(last_input_ = input);
     if (weighted_) keys_.append_number(weight);
-    keys_.append(key);
+    keys_.append(key.rest);
     has_noted_ = has_noted_ || noted;
     first_noted_ += has_noted_ ? 0 : 1;
   }
@@ -31,7 +34,7 @@ class alignas(64) Partition final : public FindingSink {
   class KeyReader {
    public:
     KeyReader(const Partition& partition, TapeReader::Pass pass)
-        : tape_(partition.keys_, pass), weighted_(partition.weighted_) {
+        : stem_(partition.stem_), tape_(partition.keys_, pass), weighted_(partition.weighted_) {
       advance();
     }
 
@@ -41,6 +44,7 @@ class alignas(64) Partition final : public FindingSink {
     /// Appends the key with this index, which has not been passed yet.
     void append_key(std::uint64_t index, Bytes& out) {
       for (; index_ < index; ++index_, advance()) tape_.skip(size_);
+      stem_->append(shared_, size_, out);
       tape_.copy(size_, out);
       ++index_;
       advance();
@@ -52,13 +56,16 @@ class alignas(64) Partition final : public FindingSink {
       done_ = tape_.done();
       if (done_) return;
       const std::uint64_t lead = tape_.number();
-      size_ = lead / 2;
+      size_ = lead >> size_shift;
+      shared_ = (2 * lead) & Stem::max_bytes;
       if (lead % 2 != 0) input_ = tape_.number();
       if (weighted_) weight_ = tape_.number();
     }
 
+    const Stem* stem_;
     TapeReader tape_;
     std::uint64_t index_ = 0;
+    std::size_t shared_ = 0;
     std::size_t size_ = 0;
     std::size_t input_ = 0;
     std::uint64_t weight_ = 1;
@@ -96,7 +103,11 @@ class alignas(64) Partition final : public FindingSink {
   };
 
  private:
-  /// For each, twice its size, plus one if the number of a new input follows; perhaps its weight; its bytes.
+  static constexpr unsigned size_shift = 5;
+
+  const Stem* stem_;
+  /// For each, one number with the size of its rest, 4 bits for the part shared, and 1 that says whether the
+  /// number of a new input follows; perhaps its weight; the rest.
   Tape keys_;
   /// For each, its weight and the step to its key's index.
   Tape results_;

@@ -5,6 +5,7 @@
 
 #include "engine/pipeline/sift/findings.hpp"
 #include "engine/pipeline/sift/sift_rule.hpp"
+#include "engine/pipeline/sift/stem.hpp"
 
 namespace bitsieve {
 
@@ -13,6 +14,10 @@ struct SiftBatch {
   [[nodiscard]] std::size_t size() const { return hashes.size(); }
   [[nodiscard]] std::string_view key(std::size_t i) const {
     return {key_text + key_begins[i], key_ends[i] - key_begins[i]};
+  }
+  [[nodiscard]] StemmedKey stemmed(std::size_t i) const {
+    return {.shared = rest_begins[i] - key_begins[i],
+            .rest = {key_text + rest_begins[i], key_ends[i] - rest_begins[i]}};
   }
   [[nodiscard]] std::string_view row(std::size_t i) const {
     return {row_text + row_begins[i], row_ends[i] - row_begins[i]};
@@ -30,6 +35,7 @@ struct SiftBatch {
     row_ends.clear();
     weights.clear();
     hashes.clear();
+    rest_begins.clear();
     fates.clear();
     new_keys = new_bytes = 0;
     own_keys.clear(usual_bytes);
@@ -55,6 +61,7 @@ struct SiftBatch {
 
   // From the sifter.
   Growing<std::uint64_t> hashes;
+  Growing<std::uint32_t> rest_begins;
   Growing<std::uint16_t> shard_of;
   Growing<std::uint32_t> by_shard;
   std::vector<std::uint32_t> shard_starts;

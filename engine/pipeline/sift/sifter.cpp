@@ -39,19 +39,22 @@ Sifter::Sifter(SiftJob& job, FindingSink& sink, const LineDialect* lines, std::u
       wants_(sink.wants()),
       lines_(rule_.picks_rows() && wants_.text ? lines : nullptr),
       seed_(seed),
-      tables_(budget_.shards, KeyTable(job.workspace.pool, rule_)),
+      tables_(budget_.shards, KeyTable(job.workspace.pool, stem_, rule_)),
       arrivals_(job.workspace, Tape::Medium::memory),
       plane_threshold_(std::min<std::uint64_t>(budget_.store_bytes / 16, std::uint64_t{4} << 20)) {}
 
-void Sifter::hash_new_keys(SiftBatch& batch) const {
+void Sifter::hash_new_keys(SiftBatch& batch) {
   const std::size_t from = batch.size();
   const std::size_t count = batch.key_begins.size() - from;
   std::uint64_t* const hashes = batch.hashes.resize(from + count) + from;
-  hash_for_table({.text = batch.key_text,
-                  .begins = batch.key_begins.data() + from,
-                  .ends = batch.key_ends.data() + from,
-                  .count = count},
-                 seed_, hashes);
+  std::uint32_t* const rests = batch.rest_begins.resize(from + count) + from;
+  kernels::Spans keys{.text = batch.key_text,
+                      .begins = batch.key_begins.data() + from,
+                      .ends = batch.key_ends.data() + from,
+                      .count = count};
+  stem_.skip(keys, rests);
+  keys.begins = rests;
+  hash_for_table(keys, seed_, hashes);
   if (budget_.hash_bits == 64) return;
   for (std::uint64_t& hash : std::span(hashes, count))
     hash = kernels::mixed(hash >> (64 - budget_.hash_bits));
@@ -135,7 +138,7 @@ void Sifter::admit(SiftBatch& batch) {
       keys_held_ += batch.shard_rows;
       bytes_held_ += bytes;
     } else {
-      overflow_ = std::make_unique<Overflow>(job_.workspace, rule_, lines_);
+      overflow_ = std::make_unique<Overflow>(job_.workspace, stem_, rule_, lines_);
     }
   }
   batch.overflows = overflow_ != nullptr;

@@ -33,7 +33,7 @@ class Sifter {
   // These are for many batches at once.
   /// Hashes the keys that have been added since the last call, which is best made while they are in the
   /// cache.
-  void hash_new_keys(SiftBatch& batch) const;
+  void hash_new_keys(SiftBatch& batch);
   /// Call it once the batch is complete.
   void sort_by_shard(SiftBatch& batch) const;
 
@@ -73,6 +73,7 @@ class Sifter {
   const LineDialect* lines_;
   std::uint64_t seed_;
 
+  Stem stem_;
   std::vector<KeyTable> tables_;
   /// For a key command, a note for each key in the tables.
   Tape arrivals_;
