@@ -163,6 +163,21 @@ void mark_bytes(State& state, const Kernels& kernels) {
   });
 }
 
+void find_cells(State& state, const Kernels& kernels) {
+  std::string text;
+  std::size_t rows = 0;
+  for (; text.size() < kernels::max_cell_bytes - 200; ++rows)
+    text += csv_row_of(rows, kernels::mixed(rows)) + '\n';
+  const auto size = static_cast<uint32_t>(text.size());
+  text.append(slack, ' ');
+  std::vector<uint32_t> stops(size);
+  std::vector<uint32_t> last_stops(size);
+  per_key(state, rows, [&] {
+    kernels.text.find_cells(text.data(), 0, size, {',', '\n', true, true, true}, stops.data(),
+                            last_stops.data());
+  });
+}
+
 void hash_table_keys(State& state, const Kernels& kernels) {
   Lines lines;
   for (uint64_t i = 0; i < cached_keys / 4; ++i) lines.add(url_of(i));
@@ -320,6 +335,7 @@ void register_all() {
       {"hash_url", hash_table_keys},
       {"find_ends", find_ends},
       {"mark_bytes", mark_bytes},
+      {"find_cells", find_cells},
       {"parse_u32", parse<32>},
       {"parse_u64", parse<63>},
       {"parse_ipv4", parse<0>},

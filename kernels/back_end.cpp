@@ -1,4 +1,5 @@
 // Compiled once for each instruction set. The table is the only symbol that the object exports.
+#include "kernels/generic/cells.hpp"
 #include "kernels/generic/filters.hpp"
 #include "kernels/generic/heads.hpp"
 #include "kernels/generic/keys.hpp"
@@ -21,6 +22,7 @@ extern constexpr Kernels BITSIEVE_BACK_END_TABLE{
     .text = {.find_ends = find_ends,
              .follow_ends = follow_ends,
              .mark_bytes = mark_bytes,
+             .find_cells = find_cells,
              .parse_decimals = parse_decimals,
              .parse_ipv4 = parse_ipv4,
              .print_decimals = print_decimals},

@@ -77,6 +77,22 @@ struct FoundEnds {
   bool saw_carriage_return;
 };
 
+struct CellRules {
+  char delimiter;
+  char line_end;
+  bool quotes;
+  bool quoted_line_ends;
+  bool crlf;
+};
+
+struct FoundRows {
+  size_t count;
+  /// The next row has a quote that RFC 4180 does not allow.
+  bool met_stray_quote;
+};
+
+inline constexpr uint32_t max_cell_bytes = 8192;
+
 /// Key i is text[begins[i], ends[i]).
 struct Spans {
   const char* text;
@@ -99,6 +115,11 @@ struct TextKernels {
   void (*follow_ends)(const uint32_t* ends, size_t n, uint32_t* begins);
   /// Writes a bit for each of n bytes, set if it is in the set; the rest of the last word is clear.
   void (*mark_bytes)(const char* text, size_t n, ByteSet set, uint64_t* marks);
+  /// For the whole rows in text[from, to), which begins one and has at most `max_cell_bytes`: writes the
+  /// offsets of the delimiters and line ends outside quotes, and the index there of each row's end. Reads and
+  /// writes with slack.
+  FoundRows (*find_cells)(const char* text, uint32_t from, uint32_t to, CellRules rules, uint32_t* stops,
+                          uint32_t* last_stops);
   /// Accepts 1 to 24 digits whose value is below 2^64.
   ParseKernel parse_decimals;
   /// Accepts four dotted parts from 0 to 255 without leading zeros.

@@ -22,6 +22,16 @@ void CellSplitter::start(const WholeRows& rows, const TableDialect& dialect) {
                                    stops_.resize((text_.size() / 64) + 1));
 }
 
+std::optional<kernels::CellRules> CellSplitter::regular_rules() const {
+  if (blanks_ || dialect_.spaced || !lines_.comment().empty() || ends_.first != ends_.second)
+    return std::nullopt;
+  return kernels::CellRules{.delimiter = dialect_.delimiter.value_or(ends_.first),
+                            .line_end = ends_.first,
+                            .quotes = dialect_.quoting != Quoting::none,
+                            .quoted_line_ends = dialect_.quoting == Quoting::full,
+                            .crlf = lines_.allows_crlf()};
+}
+
 std::uint32_t CellSplitter::next_line_end(std::uint32_t at) const {
   if (ends_.first == ends_.second) return static_cast<std::uint32_t>(text_.find(ends_.first, at));
   for (at = next_stop(at); !ends_line(text_[at]);) at = next_stop(at + 1);

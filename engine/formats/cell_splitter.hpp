@@ -73,6 +73,20 @@ class CellSplitter {
     return row;
   }
 
+  /// The rules for kernels::TextKernels::find_cells, if it can follow them.
+  [[nodiscard]] std::optional<kernels::CellRules> regular_rules() const;
+  /// A cell that it has found. Field by field, as copying a whole one just after making it stalls the
+  /// processor.
+  void read_regular(std::uint32_t begin, std::uint32_t stop, Cell& cell) const {
+    const std::uint32_t quotes = text_[begin] == '"' && dialect_.quoting != Quoting::none ? 1 : 0;
+    cell.begin = begin + quotes;
+    cell.end = before_cr(begin, stop) - quotes;
+    cell.escaped = quotes != 0 && text_.find('"', cell.begin) != cell.end;
+  }
+  [[nodiscard]] SplitRow regular_row(std::uint32_t begin, std::uint32_t stop, std::size_t cells) const {
+    return {.begin = begin, .end = before_cr(begin, stop), .next = stop + 1, .cells = cells};
+  }
+
   [[nodiscard]] std::uint32_t past_bom(std::uint32_t at) const {
     return static_cast<std::uint32_t>(text_.size() - without_bom(text_.substr(at)).size());
   }

@@ -5,10 +5,19 @@
 #include <algorithm>
 
 #include "bitsieve/error.hpp"
-
 #include "engine/structures/text_matching.hpp"
+#include "engine/support/active_kernels.hpp"
 
 namespace bitsieve {
+namespace {
+
+template <class Describe>
+[[gnu::noinline]] void refuse(const SplitRow& row, RowReport& report, const Describe& describe) {
+  ++report.rows;
+  if (report.add_invalid(row.begin)) report.fault = describe();
+}
+
+}  // namespace
 
 void TableReader::start(const WholeRows& rows, const TableLayout& layout, Bytes& key_text) {
   splitter_.start(rows, layout.dialect);
@@ -18,33 +27,81 @@ void TableReader::start(const WholeRows& rows, const TableLayout& layout, Bytes&
   key_text.room(0);
   cells_.resize((layout.key_columns.empty() ? 0 : std::ranges::max(layout.key_columns)) + 2);
   at_ = splitter_.row_start(0);
+
+  own_end_ = static_cast<std::uint32_t>(rows.text.size()) - (rows.end_supplied ? 1 : 0);
 }
 
 Rows TableReader::next(RowReport& report) {
-  const std::size_t piece_end =
-      std::min<std::size_t>(at_ + RecordCutter::piece_bytes, splitter_.text().size());
-  Cell* const cells = cells_.data();
-  const std::size_t shared_place = cells_.size() - 1;
-  const bool checks_width = layout_->columns != SIZE_MAX;
+  static_assert(RecordCutter::piece_bytes <= kernels::max_cell_bytes);
+  const std::uint32_t piece_end = std::min(at_ + RecordCutter::piece_bytes, own_end_);
   list_.clear();
-  while (at_ < piece_end) {
-    std::size_t filled_columns = 0;
-    const SplitRow row = splitter_.split(at_, [&](std::size_t column, const Cell& cell) {
-      cells[std::min(column, shared_place)] = cell;
-      filled_columns = cell.empty() ? filled_columns : column + 1;
-      return checks_width || column < shared_place || filled_columns == 0;
-    });
-    if (is_fatal(row)) {
-      if (list_.count() > 0) break;
-      if (row.fault == QuoteFault::none) throw long_row_fault(row.begin);
-      throw TextFault(row.begin, splitter_.describe_fault(row));
+  if (!take_regular_rows(piece_end, report)) {
+    while (split_and_take(report) && at_ < piece_end) {
     }
-    take(row, filled_columns, report);
-    at_ = splitter_.row_start(row.next);
   }
   spare_.clear(RecordCutter::piece_bytes);
   const char* const text = splitter_.text().data();
   return list_.rows(text, rules_.type == KeyType::text ? key_text_->data() : text, true);
+}
+
+bool TableReader::take_regular_rows(std::uint32_t piece_end, RowReport& report) {
+  const std::optional<kernels::CellRules> rules = splitter_.regular_rules();
+  if (!rules || layout_->key_columns.empty()) return false;
+  const char* const text = splitter_.text().data();
+  const std::uint32_t* const last_stops = last_stops_.data();
+  // Each cell lies between two stops, the first one too.
+  std::uint32_t* const stops = stops_.data();
+  stops[0] = at_ - 1;
+  const kernels::FoundRows found =
+      active_kernels().text.find_cells(text, at_, piece_end, *rules, stops + 1, last_stops_.data());
+
+  const std::uint32_t* borders = stops;
+  for (std::size_t i = 0; i < found.count; borders = stops + 1 + last_stops[i++]) {
+    if (borders[0] + 1 != at_) continue;  // A blank line.
+    const auto cells = static_cast<std::size_t>(stops + 1 + last_stops[i] - borders);
+    bool has_key = false;
+    for (const std::size_t column : layout_->key_columns) {
+      if (column < cells) {
+        splitter_.read_regular(borders[column] + 1, borders[column + 1], cells_[column]);
+      } else {
+        cells_[column] = {};
+      }
+      has_key = has_key || !cells_[column].empty();
+    }
+    if (!has_key || cells > layout_->columns || text[at_] == utf8_bom.front()) {
+      split_and_take(report);
+      continue;
+    }
+    const SplitRow row = splitter_.regular_row(at_, borders[cells], cells);
+    take_key(row, report);
+    at_ = splitter_.row_start(row.next);
+  }
+  return found.count > 0 && (!found.met_stray_quote || at_ >= piece_end);
+}
+
+bool TableReader::split_and_take(RowReport& report) {
+  Cell* const cells = cells_.data();
+  const std::size_t shared_place = cells_.size() - 1;
+  const bool checks_width = layout_->columns != SIZE_MAX;
+  std::size_t filled_columns = 0;
+  const SplitRow row = splitter_.split(at_, [&](std::size_t column, const Cell& cell) {
+    cells[std::min(column, shared_place)] = cell;
+    filled_columns = cell.empty() ? filled_columns : column + 1;
+    return checks_width || column < shared_place || filled_columns == 0;
+  });
+  if (is_fatal(row)) {
+    if (list_.count() > 0) return false;
+    if (row.fault == QuoteFault::none) throw long_row_fault(row.begin);
+    throw TextFault(row.begin, splitter_.describe_fault(row));
+  }
+  for (const std::size_t column : layout_->key_columns) {
+    if (column >= row.cells) cells[column] = {};
+  }
+  if (layout_->key_columns.empty() && row.cells > 1)
+    cells[0] = {.begin = splitter_.past_bom(row.begin), .end = row.end};
+  take(row, filled_columns, report);
+  at_ = splitter_.row_start(row.next);
+  return true;
 }
 
 bool TableReader::is_fatal(const SplitRow& row) const {
@@ -53,68 +110,64 @@ bool TableReader::is_fatal(const SplitRow& row) const {
   return row.fault == QuoteFault::never_closed || lines_.count_lines(splitter_.text_of(row), lone_cr_) > 0;
 }
 
-Cell TableReader::key_cell(const SplitRow& row, std::size_t field) const {
-  if (layout_->key_columns.empty())
-    return row.cells == 1 ? cells_[0] : Cell{.begin = splitter_.past_bom(row.begin), .end = row.end};
-  const std::size_t column = layout_->key_columns[field];
-  return column < row.cells ? cells_[column] : Cell{};
-}
-
 void TableReader::take(const SplitRow& row, std::size_t filled_columns, RowReport& report) {
-  const auto refuse = [&](const auto& describe) {
-    ++report.rows;
-    if (report.add_invalid(row.begin)) report.fault = describe();
-  };
   if (row.fault != QuoteFault::none) {
-    refuse([&] { return splitter_.describe_fault(row); });
+    refuse(row, report, [&] { return splitter_.describe_fault(row); });
   } else if (filled_columns > layout_->columns) {
-    refuse([&] {
+    refuse(row, report, [&] {
       return fmt::format(
           "the row '{}' has text in column {}, and the header has only {}; quote a cell that holds the "
           "delimiter",
           printable(splitter_.text_of(row), shown_row_bytes), filled_columns, layout_->columns);
     });
-  } else if (filled_columns > 0 && rules_.type != KeyType::text) {
-    Cell cell = key_cell(row, 0);
+  } else if (filled_columns > 0) {
+    take_key(row, report);
+  }
+}
+
+inline void TableReader::take_key(const SplitRow& row, RowReport& report) {
+  if (rules_.type != KeyType::text) {
+    Cell cell = key_cell(0);
     if (lines_.is_blank(splitter_.text_of(cell))) {
       cell = {.begin = row.begin, .end = row.begin};
       ++report.rows;  // The parser counts the others.
       ++report.without_key;
     }
     list_.add(row.begin, row.end, cell.begin, cell.end);
-  } else if (filled_columns > 0) {
-    const std::size_t begin = key_text_->size();
-    append_joined(row);
-    const std::string_view key = view_of(*key_text_).substr(begin);
-    if (rules_.utf8_cells && !is_short_ascii_with_slack(key) && !is_utf8(key)) {
-      refuse([&] {
-        return fmt::format(
-            "the key '{}' is not UTF-8, so it may not match the same text in another input; name the file's "
-            "encoding, as in --encoding cp1252, --left-encoding or --right-encoding",
-            printable(key, shown_row_bytes));
-      });
-      return;
-    }
-    ++report.rows;
-    report.without_key += key.empty() ? 1U : 0U;
-    list_.add(row.begin, row.end, begin, key_text_->size());
+    return;
   }
+  key_begin_ = key_text_->size();
+  all_ascii_ = true;
+  append_value(row, 0);
+  if (layout_->key_columns.size() > 1) append_other_values(row);
+  const std::string_view key(key_text_->data() + key_begin_, key_text_->size() - key_begin_);
+  if (!all_ascii_ && !is_utf8(key)) {
+    refuse(row, report, [&] {
+      return fmt::format(
+          "the key '{}' is not UTF-8, so it may not match the same text in another input; name the file's "
+          "encoding, as in --encoding cp1252, --left-encoding or --right-encoding",
+          printable(key, shown_row_bytes));
+    });
+    return;
+  }
+  ++report.rows;
+  report.without_key += key.empty() ? 1U : 0U;
+  list_.add(row.begin, row.end, key_begin_, key_text_->size());
 }
 
-void TableReader::append_value(const SplitRow& row, std::size_t field) {
-  std::string_view value = splitter_.value_of(key_cell(row, field), spare_);
+[[gnu::always_inline]] inline void TableReader::append_value(const SplitRow& row, std::size_t field) {
+  std::string_view value = splitter_.value_of(key_cell(field), spare_);
   if (rules_.matching.trim) value = trimmed(value);
+  if (rules_.utf8_cells) all_ascii_ = all_ascii_ && is_short_ascii_with_slack(value);
   const std::size_t room = max_row_bytes - std::min(max_row_bytes, key_text_->size() - key_begin_);
   if (value.size() > room || (rules_.matching.ignore_case && !append_folded(value, room, *key_text_)))
     throw long_key_fault(row.begin);
   if (!rules_.matching.ignore_case) key_text_->grow_to(copy_with_slack(value, key_text_->room(value.size())));
 }
 
-void TableReader::append_joined(const SplitRow& row) {
-  const std::size_t begin = key_begin_ = key_text_->size();
-  append_value(row, 0);
+void TableReader::append_other_values(const SplitRow& row) {
+  const std::size_t begin = key_begin_;
   const std::size_t fields = layout_->key_columns.size();
-  if (fields <= 1) return;
   for (std::size_t field = 1; field < fields; ++field) {
     key_text_->push_back('\t');
     append_value(row, field);

@@ -22,13 +22,20 @@ class TableReader {
   [[nodiscard]] std::uint64_t lines() const { return lines_.count_lines(splitter_.text(), lone_cr_); }
 
  private:
+  /// Takes rows by the kernel. Returns false if the rest of the piece must be taken a row at a time.
+  bool take_regular_rows(std::uint32_t piece_end, RowReport& report);
+  /// Returns false if the row is fatal and must wait for the next piece.
+  bool split_and_take(RowReport& report);
   /// Nothing after such a row can be trusted to begin where it seems to.
   [[nodiscard]] bool is_fatal(const SplitRow& row) const;
   /// `filled_columns` is one past the last column with text.
   void take(const SplitRow& row, std::size_t filled_columns, RowReport& report);
-  [[nodiscard]] Cell key_cell(const SplitRow& row, std::size_t field) const;
+  void take_key(const SplitRow& row, RowReport& report);
+  [[nodiscard]] const Cell& key_cell(std::size_t field) const {
+    return cells_[layout_->key_columns.empty() ? 0 : layout_->key_columns[field]];
+  }
   void append_value(const SplitRow& row, std::size_t field);
-  void append_joined(const SplitRow& row);
+  void append_other_values(const SplitRow& row);
   void append_quoted_where_needed(const SplitRow& row);
 
   const LineDialect& lines_;
@@ -38,11 +45,18 @@ class TableReader {
   const TableLayout* layout_ = nullptr;
   LoneCr lone_cr_ = LoneCr::undecided;
   Bytes* key_text_ = nullptr;
+  // Of the key being made.
   std::size_t key_begin_ = 0;
+  bool all_ascii_ = true;
+
   Bytes spare_;
   /// A row's cells up to the last key column, and one place that all later ones share.
   std::vector<Cell> cells_;
   std::uint32_t at_ = 0;
+  /// Where the input's own bytes end.
+  std::uint32_t own_end_ = 0;
+  Buffer<std::uint32_t> stops_{1 + kernels::max_cell_bytes + kernels::slack};
+  Buffer<std::uint32_t> last_stops_{kernels::max_cell_bytes + kernels::slack};
 };
 
 }  // namespace bitsieve

@@ -98,16 +98,14 @@ class TapeReader {
   void copy(std::size_t size, Bytes& out) {
     if (size + text_slack <= left()) {
       out.grow_to(copy_with_slack({at_, size}, out.room(size)));
-      at_ += size;
-      __builtin_prefetch(at_ + 128);
-      __builtin_prefetch(at_ + 192);
+      pass(size);
     } else {
       cross_pages(size, &out);
     }
   }
   void skip(std::size_t size) {
     if (size <= left()) {
-      at_ += size;
+      pass(size);
     } else {
       cross_pages(size, nullptr);
     }
@@ -115,6 +113,11 @@ class TapeReader {
 
  private:
   [[nodiscard]] std::size_t left() const { return static_cast<std::size_t>(end_ - at_); }
+  void pass(std::size_t size) {
+    at_ += size;
+    __builtin_prefetch(at_ + 128);
+    __builtin_prefetch(at_ + 192);
+  }
   std::uint64_t long_number();
   void cross_pages(std::size_t size, Bytes* out);
   void load_page();

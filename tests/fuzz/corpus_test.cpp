@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/folder.hpp"
 
@@ -15,6 +17,19 @@ TEST(FuzzCorpus, PassesItsTargets) {
       ++cases;
     }
     EXPECT_GT(cases, 0) << target.name;
+  }
+}
+
+TEST(FuzzCorpus, RandomTablesPassTheirTarget) {
+  constexpr std::array<std::string_view, 14> pieces{
+      "a", "b", "7", " ", ",", ",", "\t", "\n", "\n", "\r\n", R"("")", R"("a,b")", "\"\n\"", "\xEF\xBB\xBF"};
+  std::mt19937_64 random(static_cast<std::uint64_t>(GTEST_FLAG_GET(random_seed)));
+  for (int round = 0; round < 400; ++round) {
+    std::string bytes;
+    while (bytes.size() < 3) bytes += static_cast<char>(random());
+    bytes += round % 2 == 0 ? "j,k,l,m,n\n" : "j\tk\tl\tm\tn\n";
+    for (std::uint64_t left = random() % 80; left > 0; --left) bytes += pieces[random() % pieces.size()];
+    EXPECT_NO_THROW(fuzz::tables(bytes)) << testing::PrintToString(bytes);
   }
 }
 

@@ -86,7 +86,13 @@ void tables(std::string_view bytes) {
       .quotes = pick<std::optional<bool>>(choices, {std::nullopt, true, false}),
       .skip_invalid = pick(choices, {false, true})};
   if (pick(choices, {true, false})) {
-    result_of(Command::dedup, {table}, options, block_bytes);
+    const Result rows = result_of(Command::dedup, {table}, options, block_bytes);
+    // A table with comments is read without the kernel that finds cells, and gets other advice on headers.
+    Options by_rows = options;
+    by_rows.comment += '\x01';
+    if (options.comment.empty() && bytes.find('\x01') == std::string_view::npos &&
+        rows.text.find("no header") == std::string::npos)
+      expect_equal(rows.text, result_of(Command::dedup, {table}, by_rows, block_bytes).text);
   } else if (const Result shared = result_of(Command::intersect, {table, table}, options, block_bytes);
              !shared.failed) {
     expect_equal(shared.text, result_of(Command::unite, {table, table}, options, block_bytes).text);

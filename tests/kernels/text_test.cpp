@@ -89,6 +89,67 @@ TEST_P(TextKernels, MarkBytes) {
   }
 }
 
+/// The stops of the whole rows before the first stray quote, by row.
+struct PlainCells {
+  PlainCells(std::string_view text, kernels::CellRules rules) {
+    enum class State : std::uint8_t { start, bare, quoted, closed, closed_return };
+    State state = State::start;
+    std::vector<uint32_t> row;
+    for (uint32_t at = 0; at < text.size() && !stray; ++at) {
+      const char byte = text[at];
+      const bool is_quote = rules.quotes && byte == '"';
+      if (state == State::quoted) {
+        stray = byte == '\n' && !rules.quoted_line_ends;
+        state = is_quote ? State::closed : state;
+      } else if (byte == '\n' || (byte == ',' && state != State::closed_return)) {
+        row.push_back(at);
+        if (byte == '\n') rows.push_back(std::exchange(row, {}));
+        state = State::start;
+      } else if (state == State::closed && byte == '\r' && rules.crlf) {
+        state = State::closed_return;
+      } else {
+        stray = state == State::closed_return || state == (is_quote ? State::bare : State::closed);
+        state = is_quote ? State::quoted : State::bare;
+      }
+    }
+  }
+
+  std::vector<std::vector<uint32_t>> rows;
+  bool stray = false;
+};
+
+TEST_P(TextKernels, FindCellsUpToAStrayQuote) {
+  constexpr std::array<std::string_view, 8> cells{"",         "a",         "bare text", R"("")",
+                                                  R"("a,b")", R"("""""")", "\"\r\"",    "\"a\nb\""};
+  for (int round = 0; round < 2000; ++round) {
+    const kernels::CellRules rules{.delimiter = ',',
+                                   .line_end = '\n',
+                                   .quotes = below(8) != 0,
+                                   .quoted_line_ends = below(4) != 0,
+                                   .crlf = below(4) != 0};
+    const std::size_t size = round % 100 == 0 ? kernels::max_cell_bytes : below(300);
+    std::string text;
+    while (text.size() < size + kernels::slack) {
+      text.append(cells[below(cells.size() - (rules.quoted_line_ends || below(9) == 0 ? 0 : 1))]);
+      text.append(below(3) != 0 ? "," : std::string_view("\r\n").substr(rules.crlf ? below(2) : 1));
+    }
+    if (below(2) == 0) text[below(text.size())] = any_of("\"\r\n,a");
+    text.resize(size + kernels::slack);
+    const PlainCells expected(std::string_view(text).substr(0, size), rules);
+
+    const Guarded<uint32_t> stops(size + kernels::slack);
+    const Guarded<uint32_t> last_stops(expected.rows.size() + kernels::slack);
+    const kernels::FoundRows found =
+        kernels().text.find_cells(Guarded(std::vector(text.begin(), text.end())).data(), 0,
+                                  static_cast<uint32_t>(size), rules, stops.data(), last_stops.data());
+    std::vector<std::vector<uint32_t>> rows;
+    for (std::size_t row = 0, first = 0; row < found.count; first = last_stops.data()[row++] + 1)
+      rows.emplace_back(stops.data() + first, stops.data() + last_stops.data()[row] + 1);
+    ASSERT_EQ(rows, expected.rows) << text;
+    ASSERT_EQ(found.met_stray_quote, expected.stray) << text;
+  }
+}
+
 TEST_P(TextKernels, FindAndFollowEnds) {
   for (const std::size_t n : lengths()) {
     const auto from = static_cast<uint32_t>(below(5));
