@@ -6,13 +6,6 @@
 namespace bitsieve::kernels {
 namespace {
 
-template <class L>
-WordsOf<L> load_bytes(const char* from) {
-  WordsOf<L> words;
-  __builtin_memcpy(static_cast<void*>(&words), from, sizeof words);
-  return words;
-}
-
 struct OnesThenZeros {
   alignas(64) char bytes[2 * head_bytes] = {};
 
@@ -36,7 +29,7 @@ template <class L, size_t Words, size_t Texts = L::width>
     auto sum = WordsOf<L>(uint64_t{0});
 #pragma GCC unroll 16
     for (size_t word = 0; word < Words; word += L::width) {
-      const auto bytes = load_bytes<L>(text + (8 * word)) & load_bytes<L>(mask + (8 * word));
+      const auto bytes = L::load(text + (8 * word)) & L::load(mask + (8 * word));
       sum = sum + L::multiply_own_halves(bytes ^ L::load(secrets + word));
     }
     return sum;
@@ -83,7 +76,7 @@ inline void skip_stem(const Spans& spans, const char* __restrict stem, uint32_t 
     unsigned equal = 0;
 #pragma GCC unroll 8
     for (size_t at = 0; at < 64; at += 8 * Native::width)
-      equal |= Native::equal_halves(load_bytes<Native>(text + at), load_bytes<Native>(stem + at)) << (at / 4);
+      equal |= Native::equal_halves(Native::load(text + at), Native::load(stem + at)) << (at / 4);
     rests[i] = static_cast<uint32_t>(__builtin_ctz(~equal));
   }
   // A loop of its own, which the compiler can vectorise.

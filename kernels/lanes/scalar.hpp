@@ -34,6 +34,7 @@ struct Scalar {
 
   static Words load(const uint64_t* from) { return *from; }
   static Words load(const uint32_t* from) { return *from; }
+  static Words load(const char* from) { return load_word(from); }
   static void store(uint64_t* to, Words words) { *to = words; }
 
   /// One bit for each lane of a comparison.

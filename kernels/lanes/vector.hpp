@@ -34,6 +34,7 @@ struct Vector {
   static constexpr size_t width = Words::size;
 
   static Words load(const uint64_t* from) { return Words::load_unaligned(from); }
+  static Words load(const char* from) { return load(reinterpret_cast<const uint64_t*>(from)); }
   static void store(uint64_t* to, Words words) { words.store_unaligned(to); }
   static Words select(Mask mask, Words yes, Words no) { return xsimd::select(mask, yes, no); }
   static Words min(Words a, Words b) { return xsimd::min(a, b); }
