@@ -15,12 +15,30 @@ struct RunningSummary {
   Words varying = Words(uint64_t{0});
   unsigned descents = 0;
 
-  void add(const uint64_t* keys) {
-    const Words key = L::load(keys);
-    least = L::min(least, key);
-    most = L::max(most, key);
-    varying = varying | (key ^ first);
-    descents |= L::bits(key < L::load(keys - 1));
+  /// Of so many registers, which meet in pairs: without AVX-512 a running minimum is a long chain.
+  template <size_t Registers>
+  [[gnu::always_inline]] void add(const uint64_t* keys) {
+    Words low;
+    Words high;
+    bound<Registers>(keys, low, high);
+    least = L::min(least, low);
+    most = L::max(most, high);
+  }
+
+  template <size_t Registers>
+  [[gnu::always_inline]] void bound(const uint64_t* keys, Words& low, Words& high) {
+    if constexpr (Registers == 1) {
+      low = high = L::load(keys);
+      varying = varying | (low ^ first);
+      descents |= L::bits(low < L::load(keys - 1));
+    } else {
+      Words other_low;
+      Words other_high;
+      bound<Registers / 2>(keys, low, high);
+      bound<Registers / 2>(keys + (Registers / 2 * L::width), other_low, other_high);
+      low = L::min(low, other_low);
+      high = L::max(high, other_high);
+    }
   }
 };
 
@@ -28,8 +46,9 @@ inline KeySummary summarize(const uint64_t* keys, size_t n) {
   RunningSummary<Native> wide{.first = Native::Words(keys[0])};
   RunningSummary<Scalar> all{.first = keys[0]};
   size_t i = 1;
-  for (; i + Native::width <= n; i += Native::width) wide.add(keys + i);
-  for (; i < n; ++i) all.add(keys + i);
+  for (; i + (4 * Native::width) <= n; i += 4 * Native::width) wide.add<4>(keys + i);
+  for (; i + Native::width <= n; i += Native::width) wide.add<1>(keys + i);
+  for (; i < n; ++i) all.add<1>(keys + i);
   const auto join_lanes = [](Native::Words words, uint64_t result, auto join) {
     uint64_t lanes[Native::width];
     Native::store(lanes, words);
