@@ -27,8 +27,10 @@ add_library(
   formats/stored_output.cpp
   formats/stored_reader.cpp
   formats/stored_text.cpp
-  formats/table_opening.cpp
+  formats/table_by_first_row.cpp
+  formats/table_by_name.cpp
   formats/table_reader.cpp
+  formats/table_top.cpp
   formats/text_source.cpp
   formats/top_rows.cpp
   formats/value_sink.cpp
@@ -54,6 +56,7 @@ add_library(
   pipeline/exchange/ranked_parts.cpp
   pipeline/exchange/reduce.cpp
   pipeline/exchange/terms.cpp
+  pipeline/file_checks.cpp
   pipeline/filter_consumers.cpp
   pipeline/filter_design.cpp
   pipeline/filter_jobs.cpp

@@ -32,7 +32,7 @@ void write_roaring(const Bitmap& bitmap, bool wide, Bytes& out, const std::funct
     buckets.push_back(rest.first(std::min(rest.size(), bucket_words - (one / 64 % bucket_words))));
   }
   RoaringHeader header;
-  if (wide) roaring::append<std::uint64_t>(buckets.size(), out);
+  if (wide) append_value<std::uint64_t>(buckets.size(), out);
   if (!wide && buckets.empty()) header.take(false, out);
   for (const std::span<const std::uint64_t> words : buckets) {
     const auto encode = [&](const RoaringEncoder::Emit& emit) {

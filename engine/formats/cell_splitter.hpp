@@ -2,7 +2,6 @@
 #pragma once
 
 #include <bit>
-#include <cstring>
 #include <string>
 
 #include "engine/formats/line_dialect.hpp"
@@ -110,9 +109,9 @@ class CellSplitter {
   /// The next delimiter or line end. The text ends in one.
   [[nodiscard]] std::uint32_t next_stop(std::uint32_t at) const {
     for (;; at += 56) {
-      std::uint64_t word = 0;
-      std::memcpy(&word, reinterpret_cast<const char*>(stops_.data()) + (at / 8), sizeof word);
-      if (word >>= at % 8; word != 0) return at + static_cast<std::uint32_t>(std::countr_zero(word));
+      const std::uint64_t word =
+          load<std::uint64_t>(reinterpret_cast<const char*>(stops_.data()) + (at / 8)) >> (at % 8);
+      if (word != 0) return at + static_cast<std::uint32_t>(std::countr_zero(word));
     }
   }
   [[nodiscard]] std::uint32_t past_blanks(std::uint32_t at) const {

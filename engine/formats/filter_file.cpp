@@ -15,6 +15,7 @@
 #include "engine/io/compression.hpp"
 #include "engine/structures/filter_internals.hpp"
 #include "engine/structures/filter_layout.hpp"
+#include "engine/support/unaligned.hpp"
 
 namespace bitsieve {
 namespace {
@@ -189,9 +190,8 @@ void write_filter(const Filter& filter, Writer& writer) {
       .checksum = 0};
   filter_magic.copy(header.magic.data(), header.magic.size());
   header.checksum = header.right_checksum();
-  writer.write(shape.kind == FilterKind::parquet
-                   ? parquet_header(bytes.size())
-                   : std::string(reinterpret_cast<const char*>(&header), sizeof header));
+  writer.write(shape.kind == FilterKind::parquet ? parquet_header(bytes.size())
+                                                 : std::string(bytes_of(header)));
   // In steps, so that the disk starts on the first while the rest are copied.
   constexpr std::size_t step = std::size_t{4} << 20;
   for (std::size_t from = 0; from < bytes.size(); from += step)

@@ -3,10 +3,9 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
-#include <span>
 
 #include "engine/support/growing.hpp"
+#include "engine/support/unaligned.hpp"
 
 namespace bitsieve::roaring {
 
@@ -37,18 +36,5 @@ constexpr std::uint32_t bytes_without_runs(std::uint32_t values) {
   return values <= max_array_values ? 2 * values : std::uint32_t{bitset_bytes};
 }
 constexpr std::uint32_t bytes_of_runs(std::uint32_t runs) { return 2 + (4 * runs); }
-
-/// Nothing in the format is aligned.
-template <class Number>
-Number load(const char* from, std::size_t index = 0) {
-  Number number{};
-  std::memcpy(&number, from + (index * sizeof number), sizeof number);
-  return number;
-}
-
-template <class Number>
-void append(Number number, Bytes& out) {
-  out.append({reinterpret_cast<const char*>(&number), sizeof number});
-}
 
 }  // namespace bitsieve::roaring

@@ -114,25 +114,25 @@ void RoaringEncoder::emit_words() {
 }
 
 std::uint64_t RoaringHeader::take(bool wide, Bytes& out) {
-  using roaring::append;
-  if (wide) append(bucket(), out);
+  if (wide) append_value(bucket(), out);
   const std::size_t start = out.size();
   const auto count = static_cast<std::uint32_t>(containers_.size());
   const bool has_runs = std::ranges::any_of(containers_, &roaring::Container::has_runs);
-  append(has_runs ? roaring::opening_with_runs | ((count - 1) << 16) : roaring::opening_without_runs, out);
-  if (!has_runs) append(count, out);
+  append_value(has_runs ? roaring::opening_with_runs | ((count - 1) << 16) : roaring::opening_without_runs,
+               out);
+  if (!has_runs) append_value(count, out);
   for (std::size_t i = 0; has_runs && i < count; ++i) {
     if (i % 8 == 0) out.push_back(0);
     out.span().back() = static_cast<char>(out.span().back() | (containers_[i].has_runs ? 1 << (i % 8) : 0));
   }
   for (const roaring::Container& container : containers_)
-    append((static_cast<std::uint32_t>(container.base) >> 16) | ((container.values - 1) << 16), out);
+    append_value((static_cast<std::uint32_t>(container.base) >> 16) | ((container.values - 1) << 16), out);
 
   const bool has_offsets = !has_runs || count >= roaring::containers_for_offsets;
   const std::size_t header_bytes = out.size() - start + (has_offsets ? 4 * count : 0);
   std::uint64_t payload_bytes = 0;
   for (const roaring::Container& container : containers_) {
-    if (has_offsets) append(static_cast<std::uint32_t>(header_bytes + payload_bytes), out);
+    if (has_offsets) append_value(static_cast<std::uint32_t>(header_bytes + payload_bytes), out);
     payload_bytes += container.bytes;
   }
   containers_.clear();

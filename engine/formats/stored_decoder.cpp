@@ -12,8 +12,6 @@
 namespace bitsieve {
 namespace {
 
-using roaring::load;
-
 struct ValueLimit {
   void check(std::uint64_t value) const {
     if (value > largest)

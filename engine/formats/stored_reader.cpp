@@ -7,8 +7,6 @@
 namespace bitsieve {
 namespace {
 
-using roaring::load;
-
 /// A stored set may begin with any bytes, so only its name says whether it is compressed.
 std::unique_ptr<ByteSource> open_stored(const Input& input, const ReadWatch& watch) {
   const std::optional<Compression> compression = compression_named(input.name);
@@ -124,7 +122,7 @@ void StoredReader::add_containers(StoredPiece& piece, std::size_t& weight) {
     } else if (has_runs) {  // Only its own first bytes tell its size.
       if (unread > 0) break;
       const auto runs = read_number<std::uint16_t>();
-      roaring::append(runs, piece.stretch.bytes);
+      append_value(runs, piece.stretch.bytes);
       bytes = roaring::bytes_of_runs(runs);
       unread -= sizeof runs;
     }

@@ -46,10 +46,6 @@ class SpillFile {
   [[nodiscard]] std::uint64_t bytes_written() const { return written_; }
 
   template <class Plain>
-  void append_value(const Plain& value) {
-    append({reinterpret_cast<const char*>(&value), sizeof value});
-  }
-  template <class Plain>
   Plain take_value(Extent& extent) const {
     Plain value{};
     take(extent, {reinterpret_cast<char*>(&value), sizeof value});

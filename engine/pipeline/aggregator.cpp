@@ -11,9 +11,9 @@ constexpr std::size_t chunk_overhead_bytes = 256;
 /// A fold goes over the old tallies too, so it must have at least this share of their size in fresh keys.
 constexpr double min_fresh_share = 1.0 / 8;
 
-/// Fresh keys may take this much beside large planes. With the two planes of 32-bit values that makes 1.2
-/// GiB.
-constexpr double max_bytes_beside_planes = 192.0 * (1 << 20);
+/// Fresh keys may take this much beside large planes. With the two planes of 32-bit values, that stays
+/// under 1.3 GiB.
+constexpr double max_bytes_beside_planes = 160.0 * (1 << 20);
 
 }  // namespace
 

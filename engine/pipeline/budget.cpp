@@ -151,4 +151,8 @@ Budget budget_for(const Options& options, const std::vector<Input>& inputs, cons
   return budget;
 }
 
+void check_filter_fits(std::uint64_t filter_bytes, const Output& output, const Options& options) {
+  std::ignore = budget_for(options, {}, output, Plan::aggregate, filter_bytes);
+}
+
 }  // namespace bitsieve

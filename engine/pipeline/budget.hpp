@@ -75,8 +75,11 @@ Budget share_out(std::uint64_t memory, unsigned threads, bool ranking, Plan plan
 
 /// The same for a job, with the machine's defaults, beside a filter of `filter_bytes`. Throws BadArgument, or
 /// LimitExceeded if too little is left.
-Budget budget_for(const Options& options, const std::vector<Input>& inputs, const Output& output, Plan plan,
-                  std::uint64_t filter_bytes = 0);
+[[nodiscard]] Budget budget_for(const Options& options, const std::vector<Input>& inputs,
+                                const Output& output, Plan plan, std::uint64_t filter_bytes = 0);
+
+/// Throws as that does, for a job that reads nothing but filters.
+void check_filter_fits(std::uint64_t filter_bytes, const Output& output, const Options& options);
 
 /// Throws LimitExceeded if an input's decoder takes too much, once so many bytes have gone through its
 /// window.

@@ -3,10 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <memory>
 #include <span>
 #include <utility>
+
+#include "engine/support/unaligned.hpp"
 
 namespace bitsieve {
 
@@ -25,9 +26,7 @@ struct Triples {
   std::uint64_t base;
 
   [[nodiscard]] std::uint64_t key(std::size_t i) const {
-    std::uint32_t word = 0;
-    std::memcpy(&word, bytes + (3 * i), sizeof word);
-    return base + (word % triple_span);
+    return base + (load<std::uint32_t>(bytes + (3 * i)) % triple_span);
   }
 };
 

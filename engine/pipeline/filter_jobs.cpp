@@ -158,7 +158,7 @@ Stats merge_filters(const std::vector<Input>& filters, const Output& output, con
         throw BadInput(fmt::format("{} and {} differ in {}; to merge filters, build one --like the other",
                                    printable(filters.front().name), printable(input.name), difference));
       }
-      budget_for(options, {}, output, Plan::aggregate, reader.bytes_needed());
+      check_filter_fits(reader.bytes_needed(), output, options);
       reader.merge_into(merged);
       most_keys += most_keys_in(reader.shape());
     }
@@ -168,7 +168,7 @@ Stats merge_filters(const std::vector<Input>& filters, const Output& output, con
 
 Filter load_filter(const Input& filter, const Options& options) {
   FilterReader reader(filter, stop_check(options));
-  budget_for(options, {}, Output::none(), Plan::aggregate, reader.bytes_needed());
+  check_filter_fits(reader.bytes_needed(), Output::none(), options);
   return reader.read();
 }
 

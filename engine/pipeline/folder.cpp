@@ -38,7 +38,7 @@ void Folder::commit(std::size_t slot) {
   to_disk_ = to_disk_ || workspace_.pool.bytes_in_use() > workspace_.budget.store_bytes;
   for (Chunk& chunk : slots_[slot].writer.take_chunks()) {
     if (to_disk_) {
-      workspace_.spill.append_value(chunk.shape);
+      workspace_.spill.append(bytes_of(chunk.shape));
       workspace_.spill.append({chunk.data.get(), chunk.shape.bytes});
     } else {
       group_.chunks.push_back(std::move(chunk));

@@ -3,19 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <set>
 
 #include "bitsieve/error.hpp"
 #include "engine/formats/opening.hpp"
-#include "engine/io/compression.hpp"
-#include "engine/io/decoder.hpp"
-#include "engine/io/replacement_file.hpp"
 
 namespace bitsieve {
 namespace {
-
-namespace fs = std::filesystem;
 
 void require(bool condition, const char* message) {
   if (!condition) throw BadArgument(message);
@@ -71,16 +64,6 @@ void check_table(const Input& input, const Options& options, KeyType type) {
           "the delimiter cannot be a quote or a line end");
 }
 
-/// The status of the file that the job would write in place, if any.
-std::optional<struct stat> written_in_place(const Output& output) {
-  struct stat status{};
-  if (const auto* descriptor = std::get_if<Output::Descriptor>(&output.target))
-    fstat(descriptor->number, &status);
-  const auto* path = std::get_if<fs::path>(&output.target);
-  if (path != nullptr && !find_replaceable(*path, output.name)) stat(path->c_str(), &status);
-  return S_ISREG(status.st_mode) ? std::optional(status) : std::nullopt;
-}
-
 }  // namespace
 
 KeyType key_type_for(const Options& options, const std::vector<Input>& inputs, const Output& output) {
@@ -132,50 +115,6 @@ void check_reading(const std::vector<Input>& inputs, const Options& options, Key
   }
   require(!options.quotes || takes_quotes,
           "--quotes and --no-quotes apply only to tables, and -d space has no quoting");
-}
-
-void check_names(const std::vector<Input>& inputs, const Output& output) {
-  if (const auto* path = std::get_if<fs::path>(&output.target)) {
-    constexpr std::array foreign{".7z", ".lz4", ".parquet", ".xls", ".xlsx", ".zip"};
-    require(std::ranges::count(foreign, format_extension(*path)) == 0,
-            "the output's name promises a format that bitsieve does not write; to compress it, end it in "
-            ".gz, .zst, .xz or .bz2");
-  }
-  require(!inputs.empty(), "there is no input");
-  std::set<int> descriptors;
-  for (const Input& input : inputs) {
-    if (!input.encoding.empty()) require_known_encoding(input.encoding);
-
-    const auto* descriptor = std::get_if<Input::Descriptor>(&input.source);
-    if (descriptor != nullptr && !descriptors.insert(descriptor->number).second) {
-      throw BadArgument(printable(input.name) + " is named twice, but can be read only once");
-    }
-  }
-}
-
-std::optional<std::uint64_t> check_files(const std::vector<Input>& inputs, const Output& output) {
-  const std::optional<struct stat> written = written_in_place(output);
-  std::set<std::pair<dev_t, ino_t>> pipes;
-  std::uint64_t total = 0;
-  bool total_known = true;
-  for (const Input& input : inputs) {
-    const std::optional<struct stat> status = inspect(input);
-    if (!status) {
-      total += std::get<std::string_view>(input.source).size();
-      continue;
-    }
-    if (written && same_file(*written, *status)) {
-      throw BadInput(
-          fmt::format("{}: this input is also the output; to replace a file with the result, use -o",
-                      printable(input.name)));
-    }
-    if (S_ISFIFO(status->st_mode) && !pipes.emplace(status->st_dev, status->st_ino).second) {
-      throw BadArgument(printable(input.name) + " is a pipe that is named twice, but can be read only once");
-    }
-    total += static_cast<std::uint64_t>(status->st_size);
-    total_known = total_known && S_ISREG(status->st_mode);
-  }
-  return total_known ? std::optional(total) : std::nullopt;
 }
 
 }  // namespace bitsieve

@@ -1,7 +1,5 @@
-// What can be found wrong with a job before anything is read.
+// What can be found wrong with a job's options before anything is read.
 #pragma once
-
-#include <optional>
 
 #include "engine/pipeline/job.hpp"
 
@@ -18,11 +16,5 @@ KeyType check_call(const Job& job);
 
 /// Throws BadArgument unless every option for reading the inputs can take effect on keys of this type.
 void check_reading(const std::vector<Input>& inputs, const Options& options, KeyType type);
-
-/// Throws BadArgument if the inputs and the output could not be used under these names.
-void check_names(const std::vector<Input>& inputs, const Output& output);
-
-/// Throws if an input is missing or is also the output, and otherwise returns their total size, if known.
-std::optional<std::uint64_t> check_files(const std::vector<Input>& inputs, const Output& output);
 
 }  // namespace bitsieve

@@ -1,6 +1,6 @@
 #include "engine/pipeline/job_frame.hpp"
 
-#include "engine/pipeline/job_checks.hpp"
+#include "engine/pipeline/file_checks.hpp"
 #include "engine/support/machine.hpp"
 
 namespace bitsieve {

@@ -47,7 +47,7 @@ void Ranking::spill() {
   SpillFile& file = workspace_.spill;
   const std::uint64_t begin = file.size();
   for (const auto& [rank, list] : lists_) {
-    file.append_value(ListHeader{.rank = rank, .words = list.words.size()});
+    file.append(bytes_of(ListHeader{.rank = rank, .words = list.words.size()}));
     for_each_piece(list.words, [&](auto words) {
       file.append({reinterpret_cast<const char*>(words.data()), words.size_bytes()});
       return true;

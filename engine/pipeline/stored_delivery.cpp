@@ -58,7 +58,7 @@ void StoredDelivery::write_roaring() {
   if (!header_.empty() || !wide) close_stream();
   headers_.close();
   payloads_.close();
-  if (wide) roaring::append(streams_, pending_);
+  if (wide) append_value(streams_, pending_);
   TapeReader payloads(payloads_, TapeReader::Pass::last);
   for (TapeReader headers(headers_, TapeReader::Pass::last); !headers.done();) {
     const std::uint64_t header_bytes = headers.number();

@@ -32,7 +32,7 @@ void Tape::store_page(bool last) {
       next_offset_ ? * next_offset_ : first_offset_ = spill.claim_page(pool.page_bytes());
   const std::uint64_t next = last ? 0 : spill.claim_page(pool.page_bytes());
   next_offset_ = next;
-  std::memcpy(page_.get(), &next, link_bytes);
+  store(page_.get(), next);
   spill.write_at(offset, {page_.get(), at_});
 }
 
@@ -46,15 +46,9 @@ void Tape::close() {
 std::uint64_t TapeReader::long_number() {
   const auto next_byte = [this] {
     if (at_ == end_) load_page();
-    return std::uint64_t{static_cast<unsigned char>(*at_++)};
+    return *at_++;
   };
-  std::uint64_t number = 0;
-  for (unsigned shift = 0;; shift += 15) {
-    const std::uint64_t low = next_byte();
-    const std::uint64_t high = next_byte();
-    number |= (low | ((high & 0x7F) << 8)) << shift;
-    if (high < 0x80) return number;
-  }
+  return take_number([&] { return load<std::uint16_t>(std::array{next_byte(), next_byte()}.data()); });
 }
 
 void TapeReader::cross_pages(std::size_t size, Bytes* out) {
@@ -78,7 +72,7 @@ void TapeReader::load_page() {
     Extent extent{.begin = offset_, .end = offset_ + Tape::link_bytes + size};
     workspace.spill.take(extent, {page_.get(), Tape::link_bytes + size});
     if (pass_ == Pass::last) workspace.spill.free_page(offset_);
-    std::memcpy(&offset_, page_.get(), Tape::link_bytes);
+    offset_ = load<std::uint64_t>(page_.get());
   }
   at_ = page_.get() + Tape::link_bytes;
   end_ = at_ + size;

@@ -7,21 +7,9 @@
 
 #include "engine/pipeline/workspace.hpp"
 #include "engine/support/growing.hpp"
+#include "engine/support/short_numbers.hpp"
 
 namespace bitsieve {
-
-inline constexpr std::size_t max_number_bytes = 10;
-
-/// Fifteen bits to two bytes, lowest first: with seven to one, the lengths of keys would make the branch hard
-/// to predict. Returns the end.
-inline char* put_number(std::uint64_t number, char* out) {
-  for (;; number >>= 15) {
-    const auto unit = static_cast<std::uint16_t>(number < 0x8000 ? number : number | 0x8000);
-    std::memcpy(out, &unit, sizeof unit);
-    out += sizeof unit;
-    if (number < 0x8000) return out;
-  }
-}
 
 /// On disk each page begins with the offset of the next, so that any length takes one page of memory. For one
 /// thread at a time.
@@ -89,9 +77,8 @@ class TapeReader {
   [[nodiscard]] bool done() const { return at_ == end_ && unloaded_ == 0; }
 
   std::uint64_t number() {
-    std::uint16_t unit = 0x8000;
-    if (left() >= sizeof unit) std::memcpy(&unit, at_, sizeof unit);
-    if (unit >= 0x8000) return long_number();
+    const std::uint16_t unit = left() >= 2 ? load<std::uint16_t>(at_) : more_units;
+    if (unit >= more_units) return long_number();
     at_ += sizeof unit;
     return unit;
   }

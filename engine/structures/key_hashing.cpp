@@ -7,7 +7,6 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <string>
 #include <utility>
 
@@ -32,11 +31,8 @@ std::uint64_t bits_of(Number number) {
 
 template <class Number>
 void hash_numbers(const char* keys, std::size_t count, std::uint64_t* hashes) {
-  for (std::size_t i = 0; i < count; ++i) {
-    Number number{};
-    std::memcpy(&number, keys + (i * sizeof number), sizeof number);  // The caller's type may be a namesake.
-    hashes[i] = bits_of(number);
-  }
+  // By bytes, as the caller's type may be a namesake.
+  for (std::size_t i = 0; i < count; ++i) hashes[i] = bits_of(load<Number>(keys, i));
   hash_integers(hashes, count, hashes);
 }
 

@@ -3,18 +3,13 @@
 #include <utf8proc.h>
 
 #include <array>
-#include <cstring>
 
 namespace bitsieve {
 namespace {
 
 constexpr std::uint64_t each_byte(unsigned value) { return value * 0x0101010101010101ULL; }
 
-std::uint64_t word_at(std::string_view text, std::size_t at) {
-  std::uint64_t word = 0;
-  std::memcpy(&word, text.data() + at, sizeof word);
-  return word;
-}
+std::uint64_t word_at(std::string_view text, std::size_t at) { return load<std::uint64_t>(text.data() + at); }
 
 bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
 
@@ -59,8 +54,7 @@ bool fold_as_ascii(std::string_view text, char* out) {
   std::uint64_t seen = 0;
   const auto fold_word = [&](std::size_t at) {
     const std::uint64_t word = word_at(text, at);
-    const std::uint64_t lower = lower_ascii(word);
-    std::memcpy(out + at, &lower, sizeof lower);
+    store(out + at, lower_ascii(word));
     seen |= word;
   };
   for (std::size_t at = 0; at + 8 < text.size(); at += 8) fold_word(at);

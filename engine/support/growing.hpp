@@ -8,6 +8,7 @@
 
 #include "engine/support/pages.hpp"
 #include "engine/support/short_texts.hpp"
+#include "engine/support/unaligned.hpp"
 
 namespace bitsieve {
 
@@ -78,6 +79,11 @@ class Growing {
 };
 
 using Bytes = Growing<char>;
+
+template <class Plain>
+void append_value(Plain value, Bytes& out) {
+  out.append(bytes_of(value));
+}
 
 inline std::string_view view_of(const Bytes& bytes) { return {bytes.data(), bytes.size()}; }
 

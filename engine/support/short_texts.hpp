@@ -8,6 +8,8 @@
 #include <cstring>
 #include <string_view>
 
+#include "engine/support/unaligned.hpp"
+
 namespace bitsieve {
 
 inline constexpr std::size_t text_slack = 128;
@@ -15,12 +17,6 @@ inline constexpr std::size_t text_slack = 128;
 using Window = std::uint64_t __attribute__((vector_size(16)));
 inline constexpr std::size_t most_windows = 6;
 inline constexpr std::size_t max_windowed_bytes = most_windows * sizeof(Window);
-
-inline Window load_window(const char* from) {
-  Window window;
-  std::memcpy(&window, from, sizeof window);
-  return window;
-}
 
 /// The bits that are set in any window_at(offset), over windows that cover a short text and no more.
 template <class WindowAt>
@@ -31,20 +27,20 @@ std::uint64_t bits_in_windows(std::size_t size, const WindowAt& window_at) {
   Window bits{};
 #pragma GCC unroll 6
   for (std::size_t n = 0; n < most_windows; ++n) bits |= window_at(((size - covered) * (n * a_fifth)) >> 10);
-  bits &= load_window(reinterpret_cast<const char*>(ones_then_zeros.data()) + sizeof(Window) - covered);
+  bits &= load<Window>(reinterpret_cast<const char*>(ones_then_zeros.data()) + sizeof(Window) - covered);
   return bits[0] | bits[1];
 }
 
 inline bool equal_with_slack(const char* a, const char* b, std::size_t size) {
   if (size > max_windowed_bytes) return std::memcmp(a, b, size) == 0;
-  return bits_in_windows(size, [=](std::size_t at) { return load_window(a + at) ^ load_window(b + at); }) ==
+  return bits_in_windows(size, [=](std::size_t at) { return load<Window>(a + at) ^ load<Window>(b + at); }) ==
          0;
 }
 
 /// False for a long text, whatever it holds.
 inline bool is_short_ascii_with_slack(std::string_view text) {
   if (text.size() > max_windowed_bytes) return false;
-  return (bits_in_windows(text.size(), [=](std::size_t at) { return load_window(text.data() + at); }) &
+  return (bits_in_windows(text.size(), [=](std::size_t at) { return load<Window>(text.data() + at); }) &
           0x8080808080808080) == 0;
 }
 

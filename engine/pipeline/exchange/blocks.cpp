@@ -4,7 +4,6 @@
 
 #include "bitsieve/error.hpp"
 #include "engine/formats/line_dialect.hpp"
-#include "engine/pipeline/tape.hpp"
 #include "engine/structures/key_hashing.hpp"
 #include "kernels/mixing.hpp"
 

@@ -5,6 +5,7 @@
 
 #include "bitsieve/output.hpp"
 #include "engine/io/exact_reader.hpp"
+#include "engine/support/short_numbers.hpp"
 
 namespace bitsieve::exchange {
 
@@ -83,10 +84,10 @@ class BlockReader {
   void read(Bytes& bytes, bool is_text, const Visit& visit) {
     Record record;
     for (std::string_view rest = read_payload(bytes); !rest.empty(); visit(record)) {
-      if (!is_text || form_.placed) record.value += take_number(rest);
-      if (form_.weighted) record.rows = take_number(rest);
+      if (!is_text || form_.placed) record.value += next_number(rest);
+      if (form_.weighted) record.rows = next_number(rest);
       if (!is_text) continue;
-      const std::uint64_t size = take_number(rest);
+      const std::uint64_t size = next_number(rest);
       require(size <= rest.size());
       record.text = rest.substr(0, size);
       rest.remove_prefix(size);
@@ -99,16 +100,11 @@ class BlockReader {
   }
   [[noreturn]] static void refuse();
 
-  static std::uint64_t take_number(std::string_view& rest) {
-    std::uint64_t number = 0;
-    std::uint16_t unit = 0x8000;
-    for (unsigned shift = 0; unit >= 0x8000; shift += 15) {
-      require(rest.size() >= sizeof unit && shift < 64);
-      std::memcpy(&unit, rest.data(), sizeof unit);
-      rest.remove_prefix(sizeof unit);
-      number |= std::uint64_t{unit & 0x7FFFU} << shift;
-    }
-    return number;
+  static std::uint64_t next_number(std::string_view& rest) {
+    return take_number([&] {
+      require(rest.size() >= 2);
+      return load<std::uint16_t>(std::exchange(rest, rest.substr(2)).data());
+    });
   }
 
   std::string_view read_payload(Bytes& bytes);

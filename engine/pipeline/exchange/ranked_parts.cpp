@@ -4,7 +4,6 @@
 #include <queue>
 
 #include "engine/formats/number_printer.hpp"
-#include "engine/formats/roaring.hpp"
 
 namespace bitsieve::exchange {
 namespace {
@@ -62,12 +61,11 @@ void write_ranked(std::span<const Result> results, KeyType type, Writer& writer)
     const bool is_text = type == KeyType::text;
     const std::string_view key =
         is_text ? result.text.substr(sizeof(std::uint64_t)) : printed(result, type, spare);
-    roaring::append(
-        RankedKey{.count_from_top = ~result.count,
-                  .domain = result.negative ? 0U : 1U,
-                  .order = is_text ? roaring::load<std::uint64_t>(&result.text.front()) : result.value,
-                  .bytes = key.size()},
-        out);
+    append_value(RankedKey{.count_from_top = ~result.count,
+                           .domain = result.negative ? 0U : 1U,
+                           .order = is_text ? load<std::uint64_t>(&result.text.front()) : result.value,
+                           .bytes = key.size()},
+                 out);
     out.append(key);
   }
   writer.write(view_of(out));
@@ -84,7 +82,7 @@ void merge_ranked(Workspace& workspace, const std::vector<Input>& parts, std::ui
     if (reader.done()) return;
     spare.clear();
     reader.copy(sizeof(RankedKey), spare);
-    heads.emplace(roaring::load<RankedKey>(spare.data()), &reader);
+    heads.emplace(load<RankedKey>(spare.data()), &reader);
   };
   for (const Input& part : parts)
     advance(readers.emplace_back(tapes.emplace_back(copy_to_tape(workspace, part)), TapeReader::Pass::last));

@@ -54,8 +54,7 @@ void sift_text(JobFrame& frame, const Job& job, RecordForm form, BlockReader& bl
       batch.key_begins.push_back(begin);
       batch.key_ends.push_back(begin + static_cast<std::uint32_t>(record.text.size()));
       if (form.weighted) batch.weights.push_back(record.rows);
-      if (form.placed)
-        places.append_exactly({reinterpret_cast<const char*>(&record.value), sizeof record.value});
+      if (form.placed) places.append_exactly(bytes_of(record.value));
     });
   };
   sifter.sift_own_keys([&] { return blocks.done(); }, fill);

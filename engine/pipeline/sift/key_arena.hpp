@@ -120,17 +120,6 @@ class KeyArena {
     return static_cast<std::uint32_t>(key.rest.size() << size_shift) | key.shared;
   }
 
-  template <class Number>
-  static Number load(const char* from) {
-    Number number{};
-    std::memcpy(&number, from, sizeof number);
-    return number;
-  }
-  template <class Number>
-  static void store(char* to, Number number) {
-    std::memcpy(to, &number, sizeof number);
-  }
-
   static std::uint64_t offset_of(Place place) { return std::uint64_t{place} * alignment; }
   [[nodiscard]] char* address(std::uint64_t offset) const {
     return pages_[offset >> page_bits_].get() + (offset & (page_bytes_ - 1));

@@ -13,6 +13,8 @@ constexpr std::uint64_t first_buckets = 64;
 /// Of eight. Past that, one lookup in ten would go on to another line.
 constexpr std::uint64_t keys_in(std::uint64_t buckets) { return buckets * 9 / 2; }
 
+constexpr std::size_t pages_of_a_large_index = 16;
+
 constexpr std::uint64_t each_slot = 0x0101010101010101;
 
 std::uint32_t tag_of(std::uint64_t hash) { return static_cast<std::uint32_t>(hash >> 32) | 0x80; }
@@ -32,22 +34,18 @@ inline std::uint64_t KeyTable::Bucket::candidates(std::uint32_t tag) const {
 }
 
 inline KeyArena::Place KeyTable::Bucket::place(std::size_t slot) const {
-  KeyArena::Place place = 0;
-  std::memcpy(&place, &slots[7 * slot], sizeof place);
-  return place;
+  return load<KeyArena::Place>(&slots[7 * slot]);
 }
 
 inline std::uint32_t KeyTable::Bucket::tag(std::size_t slot) const {
-  std::uint32_t bytes = 0;
-  std::memcpy(&bytes, &slots[(7 * slot) + 3], sizeof bytes);
-  return (bytes & 0xFFFFFF00) | ((marks >> (8 * slot)) & 0xFF);
+  return (load<std::uint32_t>(&slots[(7 * slot) + 3]) & 0xFFFFFF00) | ((marks >> (8 * slot)) & 0xFF);
 }
 
 inline void KeyTable::Bucket::add(std::uint32_t tag, KeyArena::Place place) {
   const std::size_t slot = size();
   marks |= std::uint64_t{tag & 0xFF} << (8 * slot);
-  std::memcpy(&slots[(7 * slot) + 3], &tag, sizeof tag);
-  std::memcpy(&slots[7 * slot], &place, sizeof place);
+  store(&slots[(7 * slot) + 3], tag);
+  store(&slots[7 * slot], place);
 }
 
 KeyTable::KeyTable(PagePool& pool, const Stem& stem, const SiftRule& rule)
@@ -163,7 +161,14 @@ void KeyTable::sift_round(SiftBatch& batch, std::span<const std::uint32_t> rows,
   if (unsettled_count > in_order) std::sort(unsettled.data(), unsettled.data() + unsettled_count);
   for (const std::size_t i : std::span(unsettled).first(unsettled_count))
     batch.fates[rows[i]] = sift_one(batch, rows[i], homes[i], adds);
-  if (size_ > keys_in(index_.buckets)) grow();
+  const bool is_large = index_.pages.size() >= pages_of_a_large_index;
+  if (size_ > keys_in(index_.buckets) + (is_large ? index_.buckets / 2 : 0)) grow();
+}
+
+bool KeyTable::is_due_to_grow() const { return size_ > keys_in(index_.buckets); }
+
+void KeyTable::grow_if_nearly_due() {
+  if (size_ + (size_ / 64) > keys_in(index_.buckets)) grow();
 }
 
 void KeyTable::sift(SiftBatch& batch, std::span<const std::uint32_t> rows) {

@@ -17,6 +17,10 @@ class alignas(64) KeyTable {
   /// Tallies these rows of the batch, in order, and sets their fates.
   void sift(SiftBatch& batch, std::span<const std::uint32_t> rows);
 
+  /// A large index puts off growing for a while, so that all the shards can do that at once, on all threads.
+  [[nodiscard]] bool is_due_to_grow() const;
+  void grow_if_nearly_due();
+
   [[nodiscard]] std::uint64_t size() const { return size_; }
   [[nodiscard]] const KeyArena& keys() const { return keys_; }
   /// What so many keys take besides the arena.

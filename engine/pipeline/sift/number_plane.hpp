@@ -9,7 +9,7 @@ namespace bitsieve {
 
 /// A number as the sifter's key: its eight bytes, and a ninth if it is negative. Returns the end.
 inline char* put_number_key(std::uint64_t value, bool negative, char* out) {
-  std::memcpy(out, &value, sizeof value);
+  store(out, value);
   out[sizeof value] = '-';
   return out + sizeof value + (negative ? 1 : 0);
 }
@@ -35,11 +35,7 @@ class NumberPlane {
  private:
   explicit NumberPlane(std::uint64_t limit) : limit_(limit) {}
 
-  static std::uint64_t value_of(std::string_view key) {
-    std::uint64_t value = 0;
-    std::memcpy(&value, key.data(), sizeof value);
-    return value;
-  }
+  static std::uint64_t value_of(std::string_view key) { return load<std::uint64_t>(key.data()); }
 
   std::uint64_t limit_;
   Buffer<std::uint64_t> words_;

@@ -16,8 +16,11 @@ class SiftFeeder final : public RowConsumer {
   void take(std::size_t slot, const Rows& rows, RowReport& report) override;
   void end_block(std::size_t slot) override;
   std::vector<Stage> later_stages() override { return sifter_.stages(); }
-  [[nodiscard]] bool wants_pause() const override { return type_ != KeyType::text && sifter_.wants_plane(); }
-  void while_paused() override { sifter_.consider_plane(); }
+  [[nodiscard]] bool wants_pause() const override { return wants_plane() || sifter_.wants_growth(); }
+  void while_paused() override {
+    if (wants_plane()) sifter_.consider_plane();
+    sifter_.grow_tables();
+  }
 
  private:
   struct NumberReader {
@@ -26,6 +29,7 @@ class SiftFeeder final : public RowConsumer {
     Buffer<NumberParser::Sign> signs{RecordCutter::max_records};
   };
 
+  [[nodiscard]] bool wants_plane() const { return type_ != KeyType::text && sifter_.wants_plane(); }
   void take_text(SiftBatch& batch, const Rows& rows) const;
   void take_numbers(SiftBatch& batch, const Rows& rows, RowReport& report);
 

@@ -8,23 +8,6 @@
 #include "kernels/mixing.hpp"
 
 namespace bitsieve {
-namespace {
-
-/// Runs a pipeline until `done`. fill(slot) gives the bytes of text that it put there, and after a very long
-/// row the pipeline runs empty, so that there is never more than one in it.
-void run_until(const Budget& budget, const std::function<bool()>& done,
-               const std::function<std::size_t(std::size_t)>& fill, const std::vector<Stage>& stages) {
-  bool holds_long_row = false;
-  const auto start = [&](std::size_t slot) {
-    if (done()) return false;
-    holds_long_row = fill(slot) > budget.usual_block_text();
-    return true;
-  };
-  run_pipeline(budget.block_slots(), start, stages,
-               {.wanted = [&] { return holds_long_row; }, .work = [&] { holds_long_row = false; }});
-}
-
-}  // namespace
 
 std::uint64_t fresh_seed() {
   std::random_device random;
@@ -87,6 +70,13 @@ void Sifter::sort_by_shard(SiftBatch& batch) const {
   batch.shard_rows = starts[shards];
 }
 
+void Sifter::grow_tables() {
+  if (!wants_growth_.exchange(false)) return;
+  parallel_ranges(tables_.size(), [&](std::size_t begin, std::size_t end) {
+    for (KeyTable& table : std::span(tables_).subspan(begin, end - begin)) table.grow_if_nearly_due();
+  });
+}
+
 void Sifter::consider_plane() {
   const std::uint64_t table_bytes =
       bytes_held_ + (budget_.shards * KeyTable::index_bytes(keys_held_ / budget_.shards));
@@ -146,6 +136,7 @@ void Sifter::admit(SiftBatch& batch) {
 
 void Sifter::sift_shard(SiftBatch& batch, std::size_t shard) {
   tables_[shard].sift(batch, batch.rows_of(shard));
+  if (tables_[shard].is_due_to_grow()) wants_growth_ = true;
   if (batch.overflows) overflow_->spill(batch, batch.rows_of(shard));
 }
 
@@ -210,6 +201,23 @@ void Sifter::finish() {
   deliver(Overflow::Replay(*overflow_, wants_));
 }
 
+// After a very long row the pipeline runs empty, so that there is never more than one in it.
+void Sifter::run_until(const std::function<bool()>& done, const std::function<std::size_t(std::size_t)>& fill,
+                       const std::vector<Stage>& stages) {
+  bool holds_long_row = false;
+  const auto start = [&](std::size_t slot) {
+    if (done()) return false;
+    holds_long_row = fill(slot) > budget_.usual_block_text();
+    return true;
+  };
+  const auto while_paused = [&] {
+    holds_long_row = false;
+    grow_tables();
+  };
+  run_pipeline(budget_.block_slots(), start, stages,
+               {.wanted = [&] { return holds_long_row || wants_growth(); }, .work = while_paused});
+}
+
 void Sifter::sift_own_keys(const std::function<bool()>& done, const std::function<void(SiftBatch&)>& fill) {
   std::vector all_stages{Stage::parallel([&](std::size_t slot) {
     SiftBatch& batch = job_.batches[slot];
@@ -224,7 +232,7 @@ void Sifter::sift_own_keys(const std::function<bool()>& done, const std::functio
     fill(job_.batches[slot]);
     return job_.batches[slot].own_keys.size();
   };
-  run_until(budget_, done, fill_slot, all_stages);
+  run_until(done, fill_slot, all_stages);
 }
 
 void Sifter::sift_partition(Partition& partition, std::uint64_t seed) {
@@ -255,7 +263,7 @@ void Sifter::deliver(Replay replay) {
     batches[slot].findings.clear(budget_.usual_block_text());
     job_.workspace.monitor.advance(0, 0);
   };
-  run_until(budget_, [&] { return replay.done(); }, fill,
+  run_until([&] { return replay.done(); }, fill,
             {Stage::parallel([&](std::size_t slot) { sink_.prepare(batches[slot].findings); }),
              Stage::in_order(commit)});
 }

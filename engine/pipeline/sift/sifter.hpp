@@ -41,8 +41,10 @@ class Sifter {
   std::vector<Stage> stages();
   /// For a job on numbers: whether the tables have grown enough for another look at a plane.
   [[nodiscard]] bool wants_plane() const { return bytes_settled_ >= plane_threshold_; }
-  /// No batch may be under way.
+  [[nodiscard]] bool wants_growth() const { return wants_growth_; }
+  // For these, no batch may be under way.
   void consider_plane();
+  void grow_tables();
 
   /// In place of all the above: until `done`, sifts the keys that `fill` lists and puts in a batch's own
   /// text.
@@ -61,6 +63,9 @@ class Sifter {
   [[nodiscard]] std::uint64_t bytes_held_for(std::uint64_t keys, std::uint64_t bytes) const;
   [[nodiscard]] bool fits(std::uint64_t keys, std::uint64_t bytes) const;
 
+  /// fill(slot) gives the bytes of text that it put there.
+  void run_until(const std::function<bool()>& done, const std::function<std::size_t(std::size_t)>& fill,
+                 const std::vector<Stage>& stages);
   void sift_partition(Partition& partition, std::uint64_t seed);
   template <class Replay>
   void deliver(Replay replay);
@@ -81,6 +86,7 @@ class Sifter {
   std::optional<NumberPlane> plane_;
   std::uint64_t plane_threshold_;
   std::atomic<std::uint64_t> bytes_settled_ = 0;
+  std::atomic<bool> wants_growth_ = false;
   std::uint64_t rows_ = 0;
   /// Of the keys in the tables, counting every key on its way there as new.
   std::atomic<std::uint64_t> keys_held_ = 0;

@@ -1,0 +1,136 @@
+// The rules that find a table's header and delimiter from the names of its key columns.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "bitsieve/error.hpp"
+#include "engine/formats/table_top.hpp"
+#include "engine/structures/text_matching.hpp"
+
+namespace bitsieve {
+namespace {
+
+std::string candidates(const TableTop& top) {
+  return top.first.input.delimiter ? std::string(1, *top.first.input.delimiter)
+                                   : std::string(usual_delimiters);
+}
+
+/// The first row with every name and at least so many cells, that has more filled than any above it.
+std::optional<LeadingRow> find_header(const TableTop& top, char delimiter, std::size_t least_cells,
+                                      bool& starved) {
+  TopRows rows = top.rows(delimiter);
+  std::vector<std::string_view> so_far;
+  std::size_t most_filled = 0;
+  while (const std::optional<TopRow> row = rows.next()) {
+    so_far.push_back(rows.splitter().text_of(*row));
+    if (row->filled > most_filled && row->cells >= least_cells && row->fault == QuoteFault::none &&
+        std::ranges::count(row->key_columns, SIZE_MAX) == 0) {
+      return LeadingRow{.row = *row, .dialect = rows.dialect(*row), .rows_so_far = so_far};
+    }
+    most_filled = std::max(most_filled, row->filled);
+  }
+  starved = starved || rows.starved();
+  return std::nullopt;
+}
+
+/// A row that has the name may be a title, or be divided otherwise. Rivals are sought as far as the next
+/// row and no further, as a pipe's writer may be waiting for the answer to that one.
+LeadingRow settle_rivals(const TableTop& top, LeadingRow header) {
+  const char own = header.dialect.delimiter.value_or(0);
+  if (top.first.input.delimiter && header.row.cells > 1) return header;
+  TopRows rows = top.rows(own);
+  std::optional<TopRow> next;
+  for (std::size_t left = header.rows_so_far.size() + 1; left > 0; --left) next = rows.next();
+  if (rows.starved()) throw NeedsMoreRows{};
+
+  for (const char delimiter : candidates(top)) {
+    bool starved = false;
+    const std::optional<LeadingRow> rival = find_header(top, delimiter, 2, starved);
+    if (!rival || rival->row.begin > (next ? next->begin : header.row.begin) ||
+        (delimiter == own && header.row.cells > 1))
+      continue;
+    if (top.first.input.delimiter) return *rival;
+    if (header.row.cells > 1) refuse_two_delimiters(header.row.begin, own, delimiter);
+    throw TextFault(
+        header.row.begin,
+        fmt::format("either this row or the next could be the header; if it is the next, add -d {}",
+                    typed_delimiter(delimiter)));
+  }
+  if (header.row.cells == 1 && !top.first.input.delimiter)
+    header.dialect = {.delimiter = std::nullopt,
+                      .quoting = top.quotes == false ? Quoting::none : Quoting::full};
+  return header;
+}
+
+std::string name_of_field(const TableTop& top, std::size_t field) {
+  return printable(std::get<std::string>(top.fields()[field].column), shown_row_bytes);
+}
+
+std::string advice_for(const TableTop& top, std::string_view name, const TopRow& row, std::string_view text) {
+  if (!is_utf8(text) || text.find('\0') != std::string_view::npos)
+    return "it is not UTF-8, so name its encoding with --encoding";
+  if (name.find(',') != std::string::npos) return "for a key of several columns, give --field once for each";
+  if (row.cells == 1)
+    return "name the delimiter with -d, or use --left-field or --right-field if this input is a plain list";
+  return top.lines.comment().empty() ? "name one with --field, or give its number"
+                                     : "a header that begins as --comment does is skipped";
+}
+
+[[noreturn]] void refuse_missing_name(const TableTop& top) {
+  TopRow likeliest;
+  char its_delimiter = candidates(top).front();
+  std::optional<TopRow> passed_over;
+  for (const char delimiter : candidates(top)) {
+    TopRows rows = top.rows(delimiter);
+    while (const std::optional<TopRow> row = rows.next()) {
+      if (!passed_over && std::ranges::count(row->key_columns, SIZE_MAX) == 0) passed_over = row;
+      if (row->filled <= likeliest.filled && likeliest.cells > 0) continue;
+      likeliest = *row;
+      its_delimiter = delimiter;
+    }
+  }
+  TopRows rows = top.rows(its_delimiter);
+  if (likeliest.fault != QuoteFault::none)
+    throw TextFault(likeliest.begin, rows.splitter().describe_fault(likeliest));
+  const auto missing = std::ranges::find(likeliest.key_columns, SIZE_MAX);
+  if (missing == likeliest.key_columns.end())
+    throw TextFault(likeliest.begin, "the delimiter is unclear; name it with -d");
+  const std::string name =
+      name_of_field(top, static_cast<std::size_t>(missing - likeliest.key_columns.begin()));
+  const std::string advice = passed_over
+                                 ? fmt::format(
+                                       "the row '{}' has it, but no more filled cells than one above it; "
+                                       "if that is the header, remove the rows above",
+                                       printable(rows.splitter().text_of(*passed_over), shown_row_bytes))
+                                 : advice_for(top, name, likeliest, rows.splitter().text_of(likeliest));
+  throw TextFault(
+      likeliest.begin,
+      fmt::format("no header in the first {} rows has a column '{}'. The columns seem to be {}; {}",
+                  TopRows::most, name, rows.list_cells(likeliest), advice));
+}
+
+}  // namespace
+
+Opening open_by_name(const TableTop& top) {
+  std::optional<LeadingRow> earliest;
+  bool starved = false;
+  for (const char delimiter : candidates(top)) {
+    std::optional<LeadingRow> found = find_header(top, delimiter, 1, starved);
+    if (found && (!earliest || found->row.begin < earliest->row.begin)) earliest = std::move(found);
+  }
+  if (!earliest && starved) throw NeedsMoreRows{};
+  if (!earliest && !top.rows(candidates(top).front()).next()) return {.bytes = top.first.rows.text.size()};
+  if (!earliest) refuse_missing_name(top);
+
+  const LeadingRow header = settle_rivals(top, *earliest);
+  if (header.row.twice) {
+    throw TextFault(
+        header.row.begin,
+        fmt::format("two columns are named '{}'; pick one by its number, with --header. The columns are {}",
+                    name_of_field(top, *header.row.twice),
+                    top.rows(header.dialect.delimiter).list_cells(header.row)));
+  }
+  return top.opening_of(header, true);
+}
+
+}  // namespace bitsieve
