@@ -31,12 +31,24 @@ def measure_job(track: Track, job: Job, options: list[str], title: str) -> None:
     print_stats(track, title, f"{statistics.median(times):.3g} s")
 
 
+def plain_copies(track: Track, job: Job) -> list[str]:
+    """Moves as many bytes as the last run did, and does nothing else."""
+    dd = "dd bs=64K status=none iflag=count_bytes,skip_bytes"
+    script = f'{dd} if="$1" count=$2 >spill; {dd} if="$1" skip=$2 >/dev/null; {dd} <spill >/dev/null; '
+    script += f"{dd} if=/dev/zero count=$3; rm spill"
+    spilled = json.loads((track.folder / "stats.json").read_text())["bytes_spilled"]
+    return ["sh", "-ec", script, "-", job.inputs[0], str(spilled), str(track.answer.stat().st_size)]
+
+
 def measure_large(track: Track, scale: float) -> None:
     """Needs 35 GB of disk."""
     print_head(*HEAD)
     for size, cap in ((1, "128M"), (10, "512M")):
         job = uniform("dedup", "text", size * scale)
         measure_job(track, job, ["--memory", cap], f"`dedup --memory {cap}`, {job.rows:,} URLs")
+        copies = plain_copies(track, job)
+        seconds = statistics.median(track.time(copies, job.inputs) for _ in range(track.runs))
+        print_row("its reads and writes alone, by `dd`", f"{seconds:.3g} s", "", "", "")
 
 
 def measure_extremes(track: Track, scale: float) -> None:

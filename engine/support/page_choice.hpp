@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <chrono>
+#include <utility>
 
 #include "engine/support/pages.hpp"
 
@@ -15,13 +17,13 @@ namespace bitsieve {
 class PageChoice {
  public:
   using Cost = std::chrono::microseconds;
-  /// While huge pages are dear, the size that has lost gets one turn in so many, as its cost may change.
-  static constexpr unsigned turns_a_trial = 64;
-
   PageSize next() {
-    if (cost_of(PageSize::huge) <= small_handicap * usual_small_cost) return PageSize::huge;
-    const bool huge_wins = cost_of(PageSize::huge) <= small_handicap * cost_of(PageSize::small);
-    const bool is_trial = ++turns_ % turns_a_trial == 0;
+    const bool huge_wins =
+        cost_of(PageSize::huge) <= small_handicap * std::max(cost_of(PageSize::small), usual_small_cost);
+    turns_ = huge_wins == std::exchange(huge_won_, huge_wins) ? turns_ + 1 : 0;
+    // While huge pages are dear the loser gets a turn, ever more seldom, as its cost may have changed.
+    const bool is_trial = turns_ >= turns_to_first_trial && std::has_single_bit(turns_) &&
+                          cost_of(PageSize::huge) > small_handicap * usual_small_cost;
     return huge_wins != is_trial ? PageSize::huge : PageSize::small;
   }
 
@@ -32,6 +34,7 @@ class PageChoice {
   }
 
  private:
+  static constexpr unsigned turns_to_first_trial = 64;
   static constexpr Cost usual_small_cost{500};
   /// Small pages are also slower to reach at random, and to give back.
   static constexpr int small_handicap = 2;
@@ -41,7 +44,9 @@ class PageChoice {
     return std::ranges::min(last_costs_[static_cast<std::size_t>(size)]);
   }
 
-  std::array<std::array<Cost, 2>, 2> last_costs_{{{}, {usual_small_cost, usual_small_cost}}};
+  std::array<std::array<Cost, 2>, 2> last_costs_{};
+  bool huge_won_ = true;
+  /// Since the winner changed.
   unsigned turns_ = 0;
 };
 

@@ -49,22 +49,21 @@ TEST(Budget, TheTightestCgroupCounts) {
 
 TEST(PageChoice, FollowsWhatTheSystemCharges) {
   PageChoice choice;
-  const auto huge_of_128 = [&](int huge_cost, int small_cost) {
+  const auto huge_of_200 = [&](int huge_cost, int small_cost) {
     int huge = 0;
-    for (int turn = -128; turn < 128; ++turn) {  // The first half is for noticing the change.
+    for (int turn = 0; turn < 200; ++turn) {
       const PageSize size = choice.next();
       choice.record(size, PageChoice::Cost(size == PageSize::huge ? huge_cost : small_cost));
-      huge += turn >= 0 && size == PageSize::huge ? 1 : 0;
+      huge += size == PageSize::huge ? 1 : 0;
     }
     return huge;
   };
-  EXPECT_EQ(huge_of_128(60, 550), 128);
-  choice.record(PageSize::huge, PageChoice::Cost(9000));
-  EXPECT_EQ(choice.next(), PageSize::huge);
-  EXPECT_EQ(huge_of_128(4400, 550), 2);
-  EXPECT_EQ(huge_of_128(4400, 5000), 126);
-  EXPECT_EQ(huge_of_128(4400, 550), 2);
-  EXPECT_EQ(huge_of_128(60, 550), 128);
+  EXPECT_EQ(huge_of_200(60, 550), 200);
+  // Two turns to believe a change, and two trials.
+  EXPECT_EQ(huge_of_200(4400, 550), 4);
+  EXPECT_EQ(huge_of_200(4400, 5000), 196);
+  EXPECT_GT(huge_of_200(60, 550), 198);
+  EXPECT_EQ(huge_of_200(60, 550), 200);
 }
 
 TEST(KeySample, TellsCloseKeysFromScatteredOnes) {
