@@ -25,12 +25,15 @@ def bitsieve(binary: Path, job: Job, threads: int = THREADS, name: str = "bitsie
     return Contender(name, {"": [str(binary), *COMMANDS[job.task], *options, *job.inputs]})
 
 
-def each_back_end(binary: Path, job: Job) -> list[Contender]:
-    """The default, and AVX2 where that runs."""
+def runs_avx2(binary: Path) -> bool:
+    return subprocess.run([binary, "--isa", "avx2", "--version"], capture_output=True, check=False).returncode == 0
+
+
+def with_each_back_end(binary: Path, job: Job, others: list[Contender]) -> list[Contender]:
+    """Adds the default, and AVX2 where that runs. Each follows a peer, as our own run leaves its memory warm."""
     default = bitsieve(binary, job)
-    narrow = subprocess.run([binary, "--isa", "avx2", "--version"], capture_output=True, check=False)
-    on_avx2 = Contender("On AVX2", {"": [*default.methods[""], "--isa", "avx2"]})
-    return [default, on_avx2] if narrow.returncode == 0 else [default]
+    on_avx2 = [Contender("On AVX2", {"": [*default.methods[""], "--isa", "avx2"]})] if runs_avx2(binary) else []
+    return [default, others[0], *on_avx2, *others[1:]]
 
 
 def duckdb_queries(job: Job) -> dict[str, str]:

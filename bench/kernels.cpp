@@ -9,7 +9,7 @@
 #include "bench/texts.hpp"
 #include "bench/workloads.hpp"
 #include "bitsieve/bitsieve.hpp"
-#include "engine/structures/key_hashing.hpp"
+#include "engine/pipeline/sift/table_hash.hpp"
 #include "engine/support/parallel.hpp"
 #include "kernels/dispatch.hpp"
 
@@ -166,7 +166,7 @@ void mark_bytes(State& state, const Kernels& kernels) {
 void find_cells(State& state, const Kernels& kernels) {
   std::string text;
   std::size_t rows = 0;
-  for (; text.size() < kernels::max_cell_bytes - 200; ++rows)
+  for (; text.size() < kernels::max_table_piece - 200; ++rows)
     text += csv_row_of(rows, kernels::mixed(rows)) + '\n';
   const auto size = static_cast<uint32_t>(text.size());
   text.append(slack, ' ');
@@ -186,9 +186,9 @@ void hash_table_keys(State& state, const Kernels& kernels) {
   std::vector<uint32_t> rests(lines.ends.size());
   Words hashes(rests.size());
   per_key(state, rests.size(), [&] {
-    kernels.heads.skip_stem({lines.text.data(), lines.begins.data(), lines.ends.data(), rests.size()},
-                            stem.data(), 60, rests.data());
-    hash_for_table({lines.text.data(), rests.data(), lines.ends.data(), rests.size()}, 1, hashes.data());
+    const kernels::Spans keys{lines.text.data(), lines.begins.data(), lines.ends.data(), rests.size()};
+    kernels.heads.skip_stem(keys, stem.data(), 60, rests.data());
+    hash_for_table(keys, rests.data(), 1, hashes.data());
   });
 }
 

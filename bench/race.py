@@ -38,12 +38,10 @@ def race_whole_jobs(track: Track, jobs: list[Job]) -> None:
     names = ["bitsieve", "On AVX2", "Polars", "DuckDB", *(["NumPy"] if jobs[0].column != "text" else []), "GNU sort"]
     print_head("Job", *names, "Lead", "On AVX2")
     for job in jobs:
-        field = contenders.each_back_end(track.binary, job)
-        if job.task != "capped":
-            field += contenders.peers(job)
+        field = contenders.peers(job) if job.task != "capped" else []
         if job.task in ("intersect", "once", "capped"):
             field.append(contenders.gnu_sort(job))
-        times = track.race([(job, contender) for contender in field])
+        times = track.race([(job, contender) for contender in contenders.with_each_back_end(track.binary, job, field)])
         peer = min(["GNU sort"] if job.task == "capped" else ["Polars", "DuckDB"], key=lambda name: times[name].seconds)
         leads = (f"{times[peer].seconds / times[name].seconds:.1f}x" if name in times else "" for name in names[:2])
         print_row(job.title, *(seconds(times[name]) if name in times else "" for name in names), *leads)
@@ -60,16 +58,18 @@ def race_text(track: Track, scale: float) -> None:
 
 def race_shapes(track: Track, scale: float, columns: list[Column]) -> None:
     """At a fifth of the full size, which spares the peers most of an hour."""
-    print_head("Shape", "bitsieve", "Against uniform keys", "Fastest peer", "Lead")
+    print_head("Shape", "bitsieve", "Against uniform keys", "Fastest peer", "Lead", "On AVX2")
     for column in columns:
         plain = uniform("intersect", column, scale / 5)
         for job in (Job("intersect", shape, column, plain.rows) for shape in SHAPES[column]):
-            entries = [(job, each) for each in [*contenders.peers(job), contenders.bitsieve(track.binary, job)]]
+            ours_first = contenders.with_each_back_end(track.binary, job, contenders.peers(job))
+            entries = [(job, each) for each in [*ours_first[1:], ours_first[0]]]
             times = track.race([*entries, (plain, contenders.bitsieve(track.binary, plain, name="uniform"))])
-            ours, baseline = times.pop("bitsieve"), times.pop("uniform")
+            ours, baseline, narrow = times.pop("bitsieve"), times.pop("uniform"), times.pop("On AVX2", None)
             name, best = min(times.items(), key=lambda entry: entry[1].seconds)
             cost, lead = ours.seconds / baseline.seconds, best.seconds / ours.seconds
-            print_row(job.shape, seconds(ours), f"{cost:.2f}", f"{name} {seconds(best)}", f"{lead:.1f}x")
+            on_avx2 = f"{best.seconds / narrow.seconds:.1f}x" if narrow else ""
+            print_row(job.shape, seconds(ours), f"{cost:.2f}", f"{name} {seconds(best)}", f"{lead:.1f}x", on_avx2)
 
 
 def race_scaling(track: Track, scale: float) -> None:
@@ -117,19 +117,24 @@ def race_filters(track: Track, scale: float) -> None:
         "check": [*ours, "check", "ours.bloom", rows],
         "peer check": [*piped, rows, "bloom", "check", "peer.bloom"],
     }
+    if contenders.runs_avx2(track.binary):
+        commands |= {f"avx2 {name}": [*commands[name], "--isa", "avx2"] for name in ("build", "check")}
     for name, command in commands.items():
         track.time(command, job.inputs)
         if name.endswith("check"):
             track.check_filtered(keys, rows, rate=0.01)
     runs = [[track.time(command, job.inputs) for command in commands.values()] for _ in range(track.runs)]
     print(*runs, sep="\n", file=sys.stderr)
-    build, peer_build, sized, check, peer_check = (statistics.median(times) for times in zip(*runs, strict=True))
-    print_head("Job", "bitsieve", "Debian's `bloom`", "Ratio")
-    print_row("`bloom build -n` url", f"{build:.3g} s", f"{peer_build:.3g} s", f"{peer_build / build:.0f}x")
-    print_row("`bloom check` url", f"{check:.3g} s", f"{peer_check:.3g} s", f"{peer_check / check:.0f}x")
-    track.leads.append(Lead("bloom build -n url", build, "bloom", peer_build))
-    track.leads.append(Lead("bloom check url", check, "bloom", peer_check))
-    print_row("`bloom build` url, sizing itself", f"{sized:.3g} s", "", f"{sized / build:.1f} times the time of `-n`")
+    times = dict(zip(commands, map(statistics.median, zip(*runs, strict=True)), strict=True))
+    print_head("Job", "bitsieve", "Debian's `bloom`", "Lead", "On AVX2")
+    for name, title in (("build", "`bloom build -n` url"), ("check", "`bloom check` url")):
+        own, peer, narrow = times[name], times[f"peer {name}"], times.get(f"avx2 {name}")
+        print_row(
+            title, f"{own:.3g} s", f"{peer:.3g} s", f"{peer / own:.0f}x", f"{peer / narrow:.0f}x" if narrow else ""
+        )
+        track.leads.append(Lead(title, own, "bloom", peer))
+    sized = times["sized build"]
+    print_row("`bloom build` url, sizing itself", f"{sized:.3g} s", "", f"{sized / times['build']:.1f} times `-n`", "")
 
 
 def measure_rates(track: Track, scale: float) -> None:

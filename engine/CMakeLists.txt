@@ -62,6 +62,7 @@ add_library(
   pipeline/filter_jobs.cpp
   pipeline/filter_loading.cpp
   pipeline/folder.cpp
+  pipeline/head_printer.cpp
   pipeline/input_opener.cpp
   pipeline/job.cpp
   pipeline/job_calls.cpp
@@ -88,6 +89,7 @@ add_library(
   pipeline/sift/partition.cpp
   pipeline/sift/sift_feeder.cpp
   pipeline/sift/sifter.cpp
+  pipeline/sift/table_hash.cpp
   pipeline/stored_collector.cpp
   pipeline/stored_delivery.cpp
   pipeline/sweeper.cpp

@@ -1,7 +1,7 @@
 // The table of kernels that each instruction set fills in.
 //
 // Kernels are pure functions over pointers and lengths: they never allocate, throw or start threads.
-// They touch only the stated elements, apart from the two margins below where a kernel names one.
+// They touch only the stated elements, apart from the margins that a kernel names.
 #pragma once
 
 #include <cstddef>
@@ -91,7 +91,7 @@ struct FoundRows {
   bool met_stray_quote;
 };
 
-inline constexpr uint32_t max_cell_bytes = 8192;
+inline constexpr uint32_t max_table_piece = 8192;
 
 /// Key i is text[begins[i], ends[i]).
 struct Spans {
@@ -115,7 +115,7 @@ struct TextKernels {
   void (*follow_ends)(const uint32_t* ends, size_t n, uint32_t* begins);
   /// Writes a bit for each of n bytes, set if it is in the set; the rest of the last word is clear.
   void (*mark_bytes)(const char* text, size_t n, ByteSet set, uint64_t* marks);
-  /// For the whole rows in text[from, to), which begins one and has at most `max_cell_bytes`: writes the
+  /// For the whole rows in text[from, to), which begins one and has at most `max_table_piece`: writes the
   /// offsets of the delimiters and line ends outside quotes, and the index there of each row's end. Reads and
   /// writes with slack.
   FoundRows (*find_cells)(const char* text, uint32_t from, uint32_t to, CellRules rules, uint32_t* stops,
@@ -133,7 +133,7 @@ inline constexpr size_t head_bytes = 128;
 
 /// These read `head_bytes` from where each text begins, however short it is.
 struct HeadKernels {
-  /// UMAC's hash of each head, padded with zeros: the text's size, plus for each word XOR its secret, the
+  /// A sum for each head, padded with zeros: the text's size, plus for each word XOR its secret, the
   /// product of the two halves. Returns the size of the longest text.
   size_t (*sum)(const Spans& texts, const uint64_t* secrets, uint64_t* sums);
   /// Gives each begin, moved past what the text shares with the stem in whole steps of 4 bytes. The stem has

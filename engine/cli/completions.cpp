@@ -72,7 +72,7 @@ std::string zsh_option(const OptionSpec& option) {
 
 std::string bash_completion() {
   std::string values;
-  for (const OptionSpec& option : option_specs()) {
+  for (const OptionSpec& option : listed_options()) {
     if (!option.takes_value()) continue;
     values += fmt::format("    --{}{}) {};;\n", option.name,
                           option.letter != 0 ? fmt::format("|-{}", option.letter) : "",
@@ -83,7 +83,7 @@ std::string bash_completion() {
   for (const CommandSpec* command : all_commands()) {
     names += fmt::format("|'{}'", command->name);
     options += fmt::format("        '{}') words='", command->name);
-    for (const OptionSpec& option : option_specs()) {
+    for (const OptionSpec& option : listed_options()) {
       if ((option.scope & command->scope) != 0) options += fmt::format("--{} ", option.name);
     }
     options += "' ;;\n";
@@ -120,7 +120,7 @@ std::string zsh_completion() {
     (is_filter_command(*command) ? filter_commands : plain_commands) +=
         ' ' + in_single_quotes(fmt::format("{}:{}", last_word(*command), command->summary));
     cases += fmt::format("  ('{}') _arguments -s -S", command->name);
-    for (const OptionSpec& option : option_specs()) {
+    for (const OptionSpec& option : listed_options()) {
       if ((option.scope & command->scope) != 0) cases += zsh_option(option);
     }
     if (command->lead == Lead::times) cases += fmt::format(" '1:how often:({})'", usual_times);
@@ -158,7 +158,7 @@ std::string fish_completion() {
                           is_filter_command(*command) ? quoted(after_bloom) : "__fish_use_subcommand",
                           last_word(*command), quoted(command->summary));
   }
-  for (const OptionSpec& option : option_specs()) {
+  for (const OptionSpec& option : listed_options()) {
     std::string takers;
     for (const CommandSpec* command : all_commands()) {
       if ((option.scope & command->scope) != 0) takers += fmt::format(" {}", last_word(*command));

@@ -20,11 +20,16 @@ const std::string& changed_filter(const Call& call) {
   return call.filter;
 }
 
-Stats write_text(const Output& output, std::string_view text) {
-  Writer writer(output);
+Stats write_text(Writer& writer, std::string_view text) {
   writer.write(text);
   writer.commit();
   return {};
+}
+
+Output for_report(Output output) {
+  if (output.format != SetFormat::text)
+    throw BadArgument("the output's name promises a stored set, and this command writes text");
+  return output;
 }
 
 /// For a command that reads a filter and writes text.
@@ -44,7 +49,7 @@ Stats check(const Call& call) {
 }
 
 Stats info(const Call& call) {
-  const Output output = output_beside_filter(call);
+  Writer output(for_report(output_beside_filter(call)));
   const Filter filter = load_filter(input_named(call.filter), call.options);
   return write_text(output, call.json ? info_json(filter) : info_text(filter));
 }
@@ -52,15 +57,17 @@ Stats info(const Call& call) {
 Stats plan(const Call& call) {
   if (!call.recipe.size.capacity) throw BadArgument("say how many keys to plan for, as in -n 1000000");
   const std::vector<FilterShape> shapes = plan_each_kind(call.recipe);
+  Writer output(for_report(call.output()));
   if (call.plot) {
     const std::filesystem::path extension = std::filesystem::path(*call.plot).extension();
     if (!extension.empty() && extension != ".svg" && extension != ".SVG")
       throw BadArgument("--plot draws SVG; end its file's name in .svg");
     if (call.output_name && would_replace(*call.output_name, *call.plot))
       throw BadArgument("-o and --plot name the same file");
-    write_text(output_named(*call.plot), plan_svg(shapes.front()));
+    Writer plot(output_named(*call.plot));
+    write_text(plot, plan_svg(shapes.front()));
   }
-  return write_text(call.output(), call.json ? plan_json(shapes) : plan_text(shapes));
+  return write_text(output, call.json ? plan_json(shapes) : plan_text(shapes));
 }
 
 constexpr std::array filter_specs{

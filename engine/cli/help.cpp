@@ -35,7 +35,7 @@ std::string list_commands(std::span<const CommandSpec> commands) {
 std::string list_options(unsigned commands) {
   std::string text;
   std::string_view section;
-  for (const OptionSpec& option : option_specs()) {
+  for (const OptionSpec& option : listed_options()) {
     if ((option.scope & commands) == 0) continue;
     if (option.section != section) text += fmt::format("\n{}:\n", section = option.section);
     const std::string letter = option.letter != 0 ? fmt::format("-{},", option.letter) : "   ";

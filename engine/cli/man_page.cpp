@@ -58,7 +58,7 @@ std::string man_page() {
   }
   page += ".SH OPTIONS\n";
   std::string_view section;
-  for (const OptionSpec& option : option_specs()) {
+  for (const OptionSpec& option : listed_options()) {
     if (option.section != section) page += fmt::format(".SS {}\n", section = option.section);
     page += describe(option);
   }

@@ -149,18 +149,21 @@ constexpr std::array options{
                "scalar, avx2, avx512 or neon (default: the fastest)",
                [](Call& call, Value value) { call.isa = value; }},
 
-    OptionSpec{"Resources", scope::all, 0, "task", "JSON", "one step of a job; only for bitsieve-spark",
-               [](Call& call, Value value) { call.task = value; }},
     OptionSpec{"About", scope::all, 'h', "help", "", "show this help, or a command's",
                [](Call& call, Value) { call.help = true; }},
     OptionSpec{"About", scope::all, 'V', "version", "", "show the version and the instruction set",
                [](Call& call, Value) { call.about = version_text; }},
     OptionSpec{"About", scope::all, 0, "generate", "WHAT",
                "print the man page or completions: man, bash, zsh, fish", set_generated},
+
+    // Last, as it is not listed.
+    OptionSpec{"", scope::all, 0, "task", "JSON", "one step of a job; only for bitsieve-spark",
+               [](Call& call, Value value) { call.task = value; }},
 };
 
 }  // namespace
 
 std::span<const OptionSpec> option_specs() { return options; }
+std::span<const OptionSpec> listed_options() { return option_specs().first(options.size() - 1); }
 
 }  // namespace bitsieve::cli

@@ -26,5 +26,7 @@ struct OptionSpec {
 };
 
 std::span<const OptionSpec> option_specs();
+/// Those that are for people.
+std::span<const OptionSpec> listed_options();
 
 }  // namespace bitsieve::cli

@@ -1,5 +1,6 @@
 // Bitmap: loading and saving as a stored set.
 #include "bitsieve/error.hpp"
+#include "engine/formats/input_kinds.hpp"
 #include "engine/formats/roaring_encoder.hpp"
 #include "engine/formats/stored_output.hpp"
 #include "engine/structures/bitmap_internals.hpp"

@@ -89,8 +89,7 @@ std::string CellSplitter::describe_fault(const SplitRow& row) const {
   if (row.fault == QuoteFault::open_at_line_end) {
     return fmt::format(
         "a quote in '{}' is open at the end of its line; if cells hold line breaks, add --quotes; if quotes "
-        "are "
-        "plain text, add --no-quotes",
+        "are plain text, add --no-quotes",
         shown);
   }
   return fmt::format("a quote in the row '{}' is {}; if quotes are plain text in this file, add --no-quotes",

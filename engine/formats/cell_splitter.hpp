@@ -74,8 +74,7 @@ class CellSplitter {
 
   /// The rules for kernels::TextKernels::find_cells, if it can follow them.
   [[nodiscard]] std::optional<kernels::CellRules> regular_rules() const;
-  /// A cell that it has found. Field by field, as copying a whole one just after making it stalls the
-  /// processor.
+  /// For a cell that the kernel has found. Returning a Cell would stall the processor, which copies it whole.
   void read_regular(std::uint32_t begin, std::uint32_t stop, Cell& cell) const {
     const std::uint32_t quotes = text_[begin] == '"' && dialect_.quoting != Quoting::none ? 1 : 0;
     cell.begin = begin + quotes;

@@ -5,6 +5,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -43,12 +44,6 @@ struct Header {
   [[nodiscard]] std::uint64_t right_checksum() const { return XXH3_64bits(this, offsetof(Header, checksum)); }
 };
 static_assert(sizeof(Header) == 64 && std::endian::native == std::endian::little);
-
-template <class Word>
-auto bytes_of(std::span<Word> words) {
-  using Byte = std::conditional_t<std::is_const_v<Word>, const char, char>;
-  return std::span(reinterpret_cast<Byte*>(words.data()), words.size_bytes());
-}
 
 }  // namespace
 
@@ -100,7 +95,7 @@ FilterReader::FilterReader(const Input& input, KeyType type, TextMatching matchi
 FilterReader::FilterReader(const Input& input, std::function<void()> waiting)
     : name_(input.name), waiting_(std::move(waiting)), bytes_(open(input), waiting_) {
   Header header{};
-  const std::size_t size = read_bytes(bytes_of(std::span(&header, 1)));
+  const std::size_t size = read_bytes(room_in(std::span(&header, 1)));
   if (std::string_view(header.magic.data(), header.magic.size()) != filter_magic) {
     throw DamagedFile(fmt::format("{} is not a filter file; {}", printable(name_),
                                   header.magic[0] == parquet_header_opening
@@ -136,7 +131,7 @@ void FilterReader::read_words(Place place, Take take) {
   std::uint64_t last_word = 0;
   for (std::size_t offset = 0; offset < words; offset += piece_words) {
     const std::span<std::uint64_t> piece = place(offset, std::min(piece_words, words - offset));
-    if (read_bytes(bytes_of(piece)) < piece.size_bytes()) refuse("it is cut short");
+    if (read_bytes(room_in(piece)) < piece.size_bytes()) refuse("it is cut short");
     XXH3_64bits_update(&state, piece.data(), piece.size_bytes());
     last_word = piece.back();
     take(offset, piece);
@@ -156,14 +151,18 @@ Filter FilterReader::read() {
   return filter;
 }
 
-void FilterReader::merge_into(Filter& filter) {
+KeyOrigin FilterReader::merge_into(Filter& filter) {
+  bool has_keys = false;
   std::vector<std::uint64_t> buffer(piece_words);
   read_words([&](std::size_t, std::size_t count) { return std::span(buffer).first(count); },
              [&](std::size_t offset, std::span<const std::uint64_t> piece) {
                FilterInternals::merge_words(filter, offset, piece);
+               has_keys = has_keys || std::ranges::any_of(piece, std::identity());
              });
   FilterInternals::loosen_promise(filter, shape_.capacity, shape_.rate);
   FilterInternals::note_whole_rows(filter, has_whole_rows_);
+  if (!has_keys) return KeyOrigin::unknown;
+  return has_whole_rows_ ? KeyOrigin::whole_rows : KeyOrigin::plain;
 }
 
 void FilterReader::refuse(std::string_view cause) const {
@@ -173,15 +172,15 @@ void FilterReader::refuse(std::string_view cause) const {
 
 void write_filter(const Filter& filter, Writer& writer) {
   const FilterShape& shape = filter.shape();
-  const std::span<const char> bytes = bytes_of(FilterInternals::bits(filter).words());
+  const std::string_view bytes = contents_of(FilterInternals::bits(filter).words());
   Header header{
       .magic = {},
       .version = format_version,
       .kind = shape.kind,
       .type = filter.key_type(),
-      .flags = static_cast<std::uint16_t>((filter.matching().trim ? trim_flag : 0) |
-                                          (filter.matching().ignore_case ? ignore_case_flag : 0) |
-                                          (FilterInternals::has_whole_rows(filter) ? whole_rows_flag : 0)),
+      .flags = static_cast<std::uint16_t>(
+          (filter.matching().trim ? trim_flag : 0) | (filter.matching().ignore_case ? ignore_case_flag : 0) |
+          (FilterInternals::origin(filter) == KeyOrigin::whole_rows ? whole_rows_flag : 0)),
       .probes = shape.probes,
       .bits = shape.bits,
       .capacity = shape.capacity,
@@ -194,8 +193,7 @@ void write_filter(const Filter& filter, Writer& writer) {
                                                  : std::string(bytes_of(header)));
   // In steps, so that the disk starts on the first while the rest are copied.
   constexpr std::size_t step = std::size_t{4} << 20;
-  for (std::size_t from = 0; from < bytes.size(); from += step)
-    writer.write({&bytes[from], std::min(step, bytes.size() - from)});
+  for (std::size_t from = 0; from < bytes.size(); from += step) writer.write(bytes.substr(from, step));
 }
 
 Filter Filter::load(const Input& input) { return FilterReader(input).read(); }

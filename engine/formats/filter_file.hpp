@@ -4,8 +4,8 @@
 #include <functional>
 #include <memory>
 
-#include "bitsieve/filter.hpp"
 #include "engine/io/exact_reader.hpp"
+#include "engine/structures/filter_internals.hpp"
 
 namespace bitsieve {
 
@@ -32,8 +32,8 @@ class FilterReader {
 
   // Call at most one of these.
   Filter read();
-  /// For a filter of the same shape, which a failure leaves half merged.
-  void merge_into(Filter& filter);
+  /// For a filter of the same shape, which a failure leaves half merged. Gives the origin of the keys read.
+  KeyOrigin merge_into(Filter& filter);
 
  private:
   /// Fills each piece that place(offset, words) gives, and passes it to take(offset, piece).

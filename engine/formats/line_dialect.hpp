@@ -54,7 +54,7 @@ class LineDialect {
   [[nodiscard]] std::uint64_t count_lines(std::string_view text, LoneCr lone_cr) const;
 
   [[nodiscard]] bool is_comment(std::string_view line) const {
-    return !comment_.empty() && line.starts_with(comment_);
+    return !comment_.empty() && without_bom(line).starts_with(comment_);
   }
   [[nodiscard]] bool is_blank(std::string_view record) const {
     return !raw_ && std::ranges::all_of(record, [](char byte) { return byte == ' ' || byte == '\t'; });

@@ -6,11 +6,6 @@
 
 namespace bitsieve {
 
-bool is_table(const Input& input, const Options& options) {
-  return !input.fields.empty() ||
-         (input.csv && input.format == SetFormat::text && !options.raw && !options.record_end);
-}
-
 std::size_t filler_bytes(const WholeRows& rows, RecordCutter& cutter, const LineDialect& lines) {
   for (cutter.start(rows); !cutter.done();) {
     const Records records = cutter.next();
@@ -43,24 +38,6 @@ std::string plain_name(std::string_view name) {
 
 std::size_t wordy_bytes(std::string_view row) {
   return std::ranges::any_of(row, [](unsigned char byte) { return byte >= 'A'; }) ? row.size() : 0;
-}
-
-std::string header_identity(const Opening& opening, const LineDialect& lines) {
-  constexpr std::size_t longest = std::size_t{1} << 20;  // The memory cap has no room for copies of more.
-  const std::string_view header = opening.head.back().substr(0, longest);
-  if (!opening.table) return plain_name(header);
-  const TableDialect& dialect = opening.table->dialect;
-  const std::string line = std::string(header) + lines.line_end();
-  CellSplitter splitter(lines);
-  splitter.start({.text = line, .lone_cr = LoneCr::is_text}, dialect);
-  std::string identity;
-  Bytes spare;
-  std::ignore = splitter.split(0, [&](std::size_t column, const Cell& cell) {
-    if (column > 0) identity += {'\0', dialect.delimiter.value_or('\0')};
-    identity += plain_name(splitter.value_of(cell, spare));
-    return true;
-  });
-  return identity;
 }
 
 }  // namespace bitsieve

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/formats/cell_splitter.hpp"
 #include "engine/formats/record_cutter.hpp"
 #include "engine/formats/row_report.hpp"
+#include "engine/formats/table_layout.hpp"
 
 namespace bitsieve {
 
@@ -43,20 +43,11 @@ struct FirstRows {
   KeyType type;
 };
 
-/// Whether an input has rows of cells.
-bool is_table(const Input& input, const Options& options);
-
 /// The length of the blank lines and comments that the text begins with.
 std::size_t filler_bytes(const WholeRows& rows, RecordCutter& cutter, const LineDialect& lines);
 
 /// For an input of plain lines.
 Opening read_line_opening(const FirstRows& first, RecordCutter& cutter);
-/// Nullopt until there are rows enough to tell. Throws TextFault.
-std::optional<Opening> read_table_opening(const FirstRows& first, const LineDialect& lines,
-                                          std::optional<bool> quotes);
-
-/// A header in a form that is the same for headers that name the same columns with the same delimiter.
-std::string header_identity(const Opening& opening, const LineDialect& lines);
 
 /// Whether the first key of an input of numbers names its column.
 inline bool is_number_header(std::string_view key) {

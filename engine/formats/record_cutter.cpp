@@ -52,10 +52,7 @@ std::size_t RecordCutter::drop_comments(std::size_t count) {
   std::size_t kept = 0;
   for (std::size_t i = 0; i < count; ++i) {
     const char* const record = text_.data() + begins[i];
-    if (is_one_of(record[-1], line_ends)) {
-      in_comment_ = *record == dialect_.comment().front() &&
-                    std::string_view(record, ends[i] - begins[i]).starts_with(dialect_.comment());
-    }
+    if (is_one_of(record[-1], line_ends)) in_comment_ = dialect_.is_comment({record, ends[i] - begins[i]});
     begins[kept] = begins[i];
     ends[kept] = ends[i];
     kept += in_comment_ ? 0 : 1;

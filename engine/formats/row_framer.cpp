@@ -70,7 +70,8 @@ std::size_t RowFramer::past_last_row(std::string_view text, std::size_t lines_en
   // Nearly always one of the last few lines ends a row. Quotes in comments would mislead this search.
   for (int tries = lines_.comment().empty() ? 16 : 0; tries > 0 && lines_end > quoted_until_; --tries) {
     if (!within_quotes(text, quoted_until_, quoted_until_ > 0, lines_end, dialect, ends)) return lines_end;
-    lines_end = past_last_end(text.substr(0, lines_end - 1), ends);
+    // Every line that ends after the last quote is within quotes too.
+    lines_end = past_last_end(text.substr(0, text.rfind('"', lines_end - 1) + 1), ends);
   }
   std::size_t rows_end = 0;
   for (std::size_t line = quoted_until_; line < lines_end;) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "bitsieve/error.hpp"
+#include "engine/formats/input_kinds.hpp"
 
 namespace bitsieve {
 
@@ -21,14 +22,11 @@ void require_storable(std::uint64_t value, bool negative, SetFormat format, std:
 
 void append_bare(std::span<const std::uint64_t> values, SetFormat format, Bytes& out) {
   if (format == SetFormat::u64) {
-    out.append({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+    out.append(contents_of(values));
     return;
   }
   char* const end = out.room(4 * values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const auto half = static_cast<std::uint32_t>(values[i]);
-    std::memcpy(end + (4 * i), &half, sizeof half);
-  }
+  for (std::size_t i = 0; i < values.size(); ++i) store(end + (4 * i), static_cast<std::uint32_t>(values[i]));
   out.grow_to(end + (4 * values.size()));
 }
 

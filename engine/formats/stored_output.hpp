@@ -6,13 +6,6 @@
 
 namespace bitsieve {
 
-constexpr bool is_roaring(SetFormat format) {
-  return format == SetFormat::roaring || format == SetFormat::roaring64;
-}
-constexpr bool is_narrow(SetFormat format) {
-  return format == SetFormat::roaring || format == SetFormat::u32;
-}
-
 /// Throws BadInput unless the format can hold the key.
 void require_storable(std::uint64_t value, bool negative, SetFormat format, std::string_view output_name);
 

@@ -1,5 +1,6 @@
 #include "engine/formats/stored_text.hpp"
 
+#include "engine/formats/input_kinds.hpp"
 #include "engine/formats/number_printer.hpp"
 #include "engine/formats/stored_decoder.hpp"
 
@@ -43,9 +44,6 @@ class StoredText final : public ByteSource, private ValueSink {
     return more;
   }
 
-  void add_words(std::uint64_t first, std::span<const std::uint64_t> words) override {
-    for_each_value(first, words, [this](std::span<const std::uint64_t> values) { add_values(values); });
-  }
   void add_values(std::span<const std::uint64_t> values) override {
     text_.grow_to(printer_.print(
         {.keys = values}, text_.room((values.size() * NumberPrinter::max_line_bytes) + kernels::slack)));

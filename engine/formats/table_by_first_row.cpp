@@ -1,9 +1,7 @@
 // The rules that find a table's delimiter, and whether it has a header, when no column is named.
-#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "bitsieve/error.hpp"
 #include "engine/formats/table_top.hpp"
 
 namespace bitsieve {

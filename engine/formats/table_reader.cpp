@@ -32,7 +32,7 @@ void TableReader::start(const WholeRows& rows, const TableLayout& layout, Bytes&
 }
 
 Rows TableReader::next(RowReport& report) {
-  static_assert(RecordCutter::piece_bytes <= kernels::max_cell_bytes);
+  static_assert(RecordCutter::piece_bytes <= kernels::max_table_piece);
   const std::uint32_t piece_end = std::min(at_ + RecordCutter::piece_bytes, own_end_);
   list_.clear();
   if (!take_regular_rows(piece_end, report)) {
@@ -55,10 +55,11 @@ bool TableReader::take_regular_rows(std::uint32_t piece_end, RowReport& report) 
   const kernels::FoundRows found =
       active_kernels().text.find_cells(text, at_, piece_end, *rules, stops + 1, last_stops_.data());
 
-  const std::uint32_t* borders = stops;
-  for (std::size_t i = 0; i < found.count; borders = stops + 1 + last_stops[i++]) {
+  const std::uint32_t* row_end = stops;
+  for (const std::uint32_t last_stop : std::span(last_stops, found.count)) {
+    const std::uint32_t* const borders = std::exchange(row_end, stops + 1 + last_stop);
     if (borders[0] + 1 != at_) continue;  // A blank line.
-    const auto cells = static_cast<std::size_t>(stops + 1 + last_stops[i] - borders);
+    const auto cells = static_cast<std::size_t>(row_end - borders);
     bool has_key = false;
     for (const std::size_t column : layout_->key_columns) {
       if (column < cells) {
@@ -68,11 +69,12 @@ bool TableReader::take_regular_rows(std::uint32_t piece_end, RowReport& report) 
       }
       has_key = has_key || !cells_[column].empty();
     }
+    // Such a row may be empty, too wide or begin with a BOM. With regular quotes it cannot be fatal.
     if (!has_key || cells > layout_->columns || text[at_] == utf8_bom.front()) {
       split_and_take(report);
       continue;
     }
-    const SplitRow row = splitter_.regular_row(at_, borders[cells], cells);
+    const SplitRow row = splitter_.regular_row(at_, *row_end, cells);
     take_key(row, report);
     at_ = splitter_.row_start(row.next);
   }

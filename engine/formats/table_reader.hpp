@@ -55,8 +55,8 @@ class TableReader {
   std::uint32_t at_ = 0;
   /// Where the input's own bytes end.
   std::uint32_t own_end_ = 0;
-  Buffer<std::uint32_t> stops_{1 + kernels::max_cell_bytes + kernels::slack};
-  Buffer<std::uint32_t> last_stops_{kernels::max_cell_bytes + kernels::slack};
+  Buffer<std::uint32_t> stops_{1 + kernels::max_table_piece + kernels::slack};
+  Buffer<std::uint32_t> last_stops_{kernels::max_table_piece + kernels::slack};
 };
 
 }  // namespace bitsieve

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "bitsieve/error.hpp"
-
 namespace bitsieve {
 
 std::string_view typed_delimiter(char delimiter) {

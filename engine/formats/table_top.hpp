@@ -34,6 +34,10 @@ struct TableTop {
   [[nodiscard]] Opening opening_of(const LeadingRow& found, bool is_header) const;
 };
 
+/// Nullopt until there are rows enough to tell. Throws TextFault.
+std::optional<Opening> read_table_opening(const FirstRows& first, const LineDialect& lines,
+                                          std::optional<bool> quotes);
+
 // Both throw TextFault or NeedsMoreRows.
 Opening open_by_name(const TableTop& top);
 Opening open_by_first_row(const TableTop& top);

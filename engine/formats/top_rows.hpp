@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/formats/cell_splitter.hpp"
 #include "engine/formats/opening.hpp"
 
 namespace bitsieve {

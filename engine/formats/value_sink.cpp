@@ -6,6 +6,10 @@
 
 namespace bitsieve {
 
+void ValueSink::add_words(std::uint64_t first, std::span<const std::uint64_t> words) {
+  for_each_value(first, words, [this](std::span<const std::uint64_t> values) { add_values(values); });
+}
+
 void ContainerFeed::give_words(std::uint64_t base, const std::uint64_t* words) {
   flush();
   std::size_t count = roaring::container_words;

@@ -21,8 +21,9 @@ class ValueSink {
   ValueSink& operator=(const ValueSink&) = delete;
   virtual ~ValueSink() = default;
 
-  /// A bit for each value of a container, from its `first` to the last word that has any.
-  virtual void add_words(std::uint64_t first, std::span<const std::uint64_t> words) = 0;
+  /// A bit for each value of a container, from its `first` to the last word that has any. By default they go
+  /// to add_values().
+  virtual void add_words(std::uint64_t first, std::span<const std::uint64_t> words);
   /// Offers a container as rising 16-bit values, with slack. If declined, they come through add_values().
   virtual bool takes_quarters(std::uint64_t /*base*/, const char* /*quarters*/, std::size_t /*count*/) {
     return false;

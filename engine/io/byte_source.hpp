@@ -15,7 +15,8 @@
 
 namespace bitsieve {
 
-/// A fault in the bytes, found below the layer that knows the line. That layer makes a BadInput of it.
+/// A fault in the bytes, found below the layer that knows the line. That layer makes a BadInput or
+/// DamagedFile of it.
 class StreamFault : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -101,6 +101,15 @@ std::string format_extension(const std::filesystem::path& path) {
   return lower_extension(compression_named(path) ? path.stem() : path);
 }
 
+void check_output_name(const std::filesystem::path& path) {
+  if (path.empty()) throw BadArgument("the output's file name is empty");
+  constexpr std::array foreign{".7z", ".lz4", ".parquet", ".xls", ".xlsx", ".zip"};
+  if (std::ranges::count(foreign, format_extension(path)) == 0) return;
+  throw BadArgument(
+      "the output's name promises a format that bitsieve does not write; to compress it, end it in .gz, "
+      ".zst, .xz or .bz2");
+}
+
 std::unique_ptr<ByteSource> decompressed(std::unique_ptr<ByteSource> source, const ReadWatch& watch) {
   const std::optional<Compression> outer = compression_of(*source, watch);
   if (!outer) return source;

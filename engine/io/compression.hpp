@@ -22,6 +22,8 @@ struct ReadWatch {
 std::optional<Compression> compression_named(const std::filesystem::path& path);
 /// The extension before that of any compression, in lower case.
 std::string format_extension(const std::filesystem::path& path);
+/// Throws BadArgument if it is empty, or promises a format that we do not write.
+void check_output_name(const std::filesystem::path& path);
 
 /// The source itself if it is not compressed. Damage shows as a StreamFault, here or on reading.
 std::unique_ptr<ByteSource> decompressed(std::unique_ptr<ByteSource> source, const ReadWatch& watch);

@@ -12,12 +12,13 @@
 namespace bitsieve {
 namespace {
 
-/// Otherwise ext4 books each block by itself, which is a quarter of a write's cost. Btrfs would stop
-/// compressing.
+/// Reserves a large write's blocks at once, as ext4 would spend a quarter of its time booking each by itself.
+/// Only there: Btrfs would stop compressing.
 void reserve_blocks(int descriptor, std::size_t bytes) {
   constexpr std::size_t min_bytes = std::size_t{128} << 10;
   struct statfs system{};
-  if (bytes >= min_bytes && fstatfs(descriptor, &system) == 0 && system.f_type == EXT4_SUPER_MAGIC)
+  if (bytes >= min_bytes && fstatfs(descriptor, &system) == 0 && system.f_type == EXT4_SUPER_MAGIC &&
+      (fcntl(descriptor, F_GETFL) & O_APPEND) == 0)
     fallocate(descriptor, FALLOC_FL_KEEP_SIZE, lseek(descriptor, 0, SEEK_CUR), static_cast<off_t>(bytes));
 }
 

@@ -20,7 +20,7 @@ struct Extent {
   [[nodiscard]] bool empty() const { return begin == end; }
 };
 
-/// A job's one temporary file. It is made on first use and never has a name, so that even `kill -9` leaves
+/// A job's one temporary file. It is made on first use and keeps no name, so that even `kill -9` leaves
 /// nothing behind. For one thread at a time, except where it says otherwise.
 class SpillFile {
  public:

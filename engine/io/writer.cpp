@@ -29,7 +29,7 @@ struct Writer::State {
 Writer::Writer(const Output& output) : state_(std::make_unique<State>()) {
   state_->name = output.name;
   if (const auto* path = std::get_if<fs::path>(&output.target)) {
-    if (path->empty()) throw BadArgument("the output's file name is empty");
+    check_output_name(*path);
     if (const std::optional<Compression> compression = compression_named(*path))
       state_->compressor =
           std::make_unique<Compressor>(*compression, std::bind_front(&State::put, state_.get()));

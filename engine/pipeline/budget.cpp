@@ -6,10 +6,9 @@
 #include <bit>
 
 #include "bitsieve/error.hpp"
-#include "engine/formats/opening.hpp"
-#include "engine/formats/stored_output.hpp"
+#include "engine/formats/input_kinds.hpp"
+#include "engine/formats/line_dialect.hpp"
 #include "engine/io/compression.hpp"
-#include "engine/pipeline/job_checks.hpp"
 #include "engine/support/machine.hpp"
 #include "engine/support/parallel.hpp"
 

@@ -1,4 +1,4 @@
-// How a job's memory cap is shared out. Every large buffer takes its size from here.
+// How a job's memory cap is shared out.
 #pragma once
 
 #include <cstddef>

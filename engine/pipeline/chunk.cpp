@@ -1,6 +1,7 @@
 #include "engine/pipeline/chunk.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "engine/support/active_kernels.hpp"
 
@@ -16,7 +17,7 @@ Slice::Slice(const Chunk& chunk)
 
 std::uint64_t Slice::key(std::size_t i) const {
   if (has_triples()) return triples_of(begin_, end_, first_ - (first_ % triple_span)).key(i);
-  if (!is_narrow()) return keys<std::uint64_t>()[i];
+  if (!has_halves()) return keys<std::uint64_t>()[i];
   const std::uint64_t base = chunk_->shape.first;
   return base + (keys<std::uint32_t>()[i] - static_cast<std::uint32_t>(base));
 }
@@ -33,7 +34,7 @@ void Slice::copy_keys(std::uint64_t* out) const {
       active_kernels().triples.widen(triples.bytes, triples.count, triples.base, out);
       out += triples.count;
     });
-  } else if (is_narrow()) {
+  } else if (has_halves()) {
     active_kernels().keys.widen(keys<std::uint32_t>(), count(), chunk_->shape.first, out);
   } else {
     std::copy_n(keys<std::uint64_t>(), count(), out);
@@ -50,15 +51,18 @@ void Slice::prefetch() const {
 }
 
 void Slice::sort(std::uint64_t* scratch) {
+  assert(first_ >> chunk_->shape.shift == last_ >> chunk_->shape.shift);
   copy_keys(scratch);
   active_kernels().sorted.sort(scratch, count(), scratch + count());
   const auto put_back = [&](std::size_t key_bytes) {
     char* const out = chunk_->at<char>(begin_ * key_bytes);
     for (std::size_t i = 0; i < count(); ++i) std::memcpy(out + (i * key_bytes), scratch + i, key_bytes);
   };
-  if (has_triples()) put_back(3);
-  if (is_narrow()) put_back(4);
-  if (chunk_->shape.key_bytes == 8) put_back(8);
+  switch (chunk_->shape.key_bytes) {  // For a constant size.
+    case 3: put_back(3); break;
+    case 4: put_back(4); break;
+    default: put_back(8);
+  }
   form_ = Form::sorted;
   tighten_sorted_bounds();
 }

@@ -1,4 +1,4 @@
-// The one form in which keys are kept, in memory and on disk, whether fresh or already tallied.
+// The form in which the aggregator keeps numbers, in memory and on disk, whether fresh or already tallied.
 #pragma once
 
 #include <cstddef>
@@ -17,9 +17,10 @@ enum class Form : std::uint8_t {
   planes,   // One or two bit planes from `first`, which is a multiple of 64.
 };
 
-inline constexpr std::uint64_t triple_span = std::uint64_t{1} << 24;
+inline constexpr unsigned triple_bits = 24;
+inline constexpr std::uint64_t triple_span = std::uint64_t{1} << triple_bits;
 
-/// Each key is `base` plus three bytes.
+/// Each key is `base` plus three bytes. The table of buckets follows them, so a fourth can always be read.
 struct Triples {
   const char* bytes;
   std::size_t count;
@@ -75,7 +76,7 @@ class Slice {
   /// Keys, or words in each plane.
   [[nodiscard]] std::size_t count() const { return end_ - begin_; }
   [[nodiscard]] bool is_planes() const { return form_ == Form::planes; }
-  [[nodiscard]] bool is_narrow() const { return chunk_->shape.key_bytes == sizeof(std::uint32_t); }
+  [[nodiscard]] bool has_halves() const { return chunk_->shape.key_bytes == sizeof(std::uint32_t); }
   [[nodiscard]] bool has_triples() const { return chunk_->shape.key_bytes == 3; }
   [[nodiscard]] bool has_weights() const { return chunk_->shape.weight_bytes != 0; }
 
@@ -96,7 +97,7 @@ class Slice {
       begin = end;
     }
   }
-  /// Only for a sorted slice.
+  /// Only for a sorted slice, which if it has triples lies within one bucket.
   [[nodiscard]] std::uint64_t key(std::size_t i) const;
   [[nodiscard]] std::uint64_t weight(std::size_t i) const;
   void copy_keys(std::uint64_t* out) const;

@@ -85,7 +85,7 @@ void ChunkWriter::add_planes(std::uint64_t first, std::span<const std::uint64_t>
 template <class Key>
 void ChunkWriter::add_buckets(const BucketedKeys<Key>& bucketed) {
   const auto& [keys, starts, buckets, least, most] = bucketed;
-  const std::uint8_t key_bytes = sizeof(Key) == 4 && triple_span >> buckets.shift != 0 ? 3 : sizeof(Key);
+  const std::uint8_t key_bytes = sizeof(Key) == 4 && buckets.shift <= triple_bits ? 3 : sizeof(Key);
   const std::size_t max_buckets = key_bytes == 4 ? std::size_t{1} << (32 - buckets.shift) : SIZE_MAX;
   std::size_t first = 0;
   for (std::size_t begin = starts.front(); begin < starts.back();) {

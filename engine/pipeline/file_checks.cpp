@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
 #include <set>
 
 #include "bitsieve/error.hpp"
@@ -29,13 +27,7 @@ std::optional<struct stat> written_in_place(const Output& output) {
 }  // namespace
 
 void check_names(const std::vector<Input>& inputs, const Output& output) {
-  if (const auto* path = std::get_if<fs::path>(&output.target)) {
-    constexpr std::array foreign{".7z", ".lz4", ".parquet", ".xls", ".xlsx", ".zip"};
-    if (std::ranges::count(foreign, format_extension(*path)) > 0)
-      throw BadArgument(
-          "the output's name promises a format that bitsieve does not write; to compress it, end it in "
-          ".gz, .zst, .xz or .bz2");
-  }
+  if (const auto* path = std::get_if<fs::path>(&output.target)) check_output_name(*path);
   if (inputs.empty()) throw BadArgument("there is no input");
   std::set<int> descriptors;
   for (const Input& input : inputs) {

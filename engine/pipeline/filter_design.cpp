@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "bitsieve/error.hpp"
+#include "engine/formats/input_kinds.hpp"
 #include "engine/pipeline/job_checks.hpp"
 
 namespace bitsieve {
@@ -49,8 +50,7 @@ FilterDesign design_filter(const FilterRecipe& recipe, const std::vector<Input>&
     return {.options = agreed_options(model, recipe.like->name, inputs, options), .shape = model.shape()};
   }
   Options typed = options;
-  typed.type = key_type_for(options, inputs, Output::none());
-  check_reading(inputs, options, key_type_for(options, inputs, Output::none()));
+  check_reading(inputs, options, typed.type.emplace(key_type_for(options, inputs, Output::none())));
   const bool known = bits ? rate.has_value() : capacity.has_value();
   // Planned either way, so that a wrong size is refused before the inputs are read.
   const FilterShape shape = plan_filter(recipe.kind.value_or(FilterKind::blocked),

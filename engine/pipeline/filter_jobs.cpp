@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/formats/filter_file.hpp"
+#include "engine/formats/input_kinds.hpp"
 #include "engine/io/file_lock.hpp"
 #include "engine/pipeline/filter_consumers.hpp"
 #include "engine/pipeline/filter_design.hpp"
@@ -19,8 +20,8 @@ namespace fs = std::filesystem;
 /// Reads a filter with which the job's inputs will be compared.
 Filter read_for(JobFrame& frame, FilterReader& reader, std::string_view name) {
   Filter filter = reader.read();
-  if (filter.key_type() == KeyType::text && FilterInternals::bits(filter).any())
-    frame.workspace().shapes.add_filter(name, FilterInternals::has_whole_rows(filter));
+  if (const KeyOrigin origin = FilterInternals::origin(filter); origin != KeyOrigin::unknown)
+    frame.workspace().shapes.add_filter(name, origin == KeyOrigin::whole_rows);
   return filter;
 }
 
@@ -89,7 +90,7 @@ Stats build_filter(const std::vector<Input>& inputs, const Output& output, const
   check_filter_options(options, output, false);
   const FilterDesign design = design_filter(recipe, inputs, options);
   const KeyType type = design.options.type.value_or(KeyType::text);
-  const TextMatching matching{.trim = design.options.trim, .ignore_case = design.options.ignore_case};
+  const TextMatching matching = matching_of(design.options);
   const auto budget_beside = [&](std::uint64_t filter_bytes) {
     return budget_for(design.options, inputs, output, Plan::aggregate, filter_bytes);
   };
@@ -128,9 +129,9 @@ Stats check_filter(const Input& filter, const std::vector<Input>& rows, const Ou
 Stats check_parquet_filter(const Input& filter, const std::vector<Input>& rows, const Output& output,
                            Verdict wanted, const Options& options) {
   check_filter_options(options, output, true);
-  const TextMatching matching{.trim = options.trim, .ignore_case = options.ignore_case};
-  return check_rows(FilterReader(filter, key_type_for(options, rows, output), matching, stop_check(options)),
-                    filter, rows, output, wanted, options);
+  return check_rows(
+      FilterReader(filter, key_type_for(options, rows, output), matching_of(options), stop_check(options)),
+      filter, rows, output, wanted, options);
 }
 
 Stats add_to_filter(const fs::path& filter, const std::vector<Input>& inputs, const Options& options) {
@@ -152,14 +153,17 @@ Stats merge_filters(const std::vector<Input>& filters, const Output& output, con
     auto most_keys = static_cast<double>(merged.estimated_keys());
     for (const Input& input : std::span(filters).subspan(1)) {
       FilterReader reader(input, stop_check(options));
-      const std::string difference =
-          FilterInternals::mismatch(merged, reader.key_type(), reader.matching(), reader.shape());
-      if (!difference.empty()) {
-        throw BadInput(fmt::format("{} and {} differ in {}; to merge filters, build one --like the other",
-                                   printable(filters.front().name), printable(input.name), difference));
-      }
+      const auto require_no = [&](std::string_view difference) {
+        if (difference.empty()) return;
+        throw BadInput(
+            fmt::format("{} and {} differ in {}; to merge filters, build one --like the other, from keys of "
+                        "the same form",
+                        printable(filters.front().name), printable(input.name), difference));
+      };
+      require_no(FilterInternals::mismatch(merged, reader.key_type(), reader.matching(), reader.shape()));
       check_filter_fits(reader.bytes_needed(), output, options);
-      reader.merge_into(merged);
+      const KeyOrigin before = FilterInternals::origin(merged);
+      require_no(FilterInternals::mismatch(before, reader.merge_into(merged)));
       most_keys += most_keys_in(reader.shape());
     }
     deliver_filter(frame, merged, most_keys * 1.05, writer);

@@ -4,7 +4,9 @@
 
 #include <array>
 
+#include "engine/formats/input_kinds.hpp"
 #include "engine/formats/stored_text.hpp"
+#include "engine/formats/table_top.hpp"
 
 namespace bitsieve {
 namespace {

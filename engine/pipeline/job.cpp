@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/formats/input_kinds.hpp"
 #include "engine/pipeline/collectors.hpp"
 #include "engine/pipeline/delivery.hpp"
 #include "engine/pipeline/job_checks.hpp"
@@ -60,7 +61,7 @@ Stats sift(const Job& job, KeyType type, const Budget& budget) {
     SiftJob shared{.workspace = frame.workspace(), .rule = sift_rule_for(job)};
     Sifter sifter(shared, delivery, &frame.dialect(), fresh_seed());
     SiftFeeder feeder(shared, sifter, delivery, type, frame.dialect());
-    frame.scan(feeder, type, {.trim = job.options.trim, .ignore_case = job.options.ignore_case});
+    frame.scan(feeder, type, matching_of(job.options));
     frame.begin_writing();
     sifter.finish();
     delivery.finish(stats);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bitsieve/error.hpp"
+#include "engine/formats/input_kinds.hpp"
 #include "engine/formats/opening.hpp"
 
 namespace bitsieve {
@@ -13,8 +14,6 @@ namespace {
 void require(bool condition, const char* message) {
   if (!condition) throw BadArgument(message);
 }
-
-bool is_stored(const Input& input) { return input.format != SetFormat::text; }
 
 void check_stored(const std::vector<Input>& inputs, const Options& options, KeyType type) {
   for (const Input& input : inputs) {
@@ -65,11 +64,6 @@ void check_table(const Input& input, const Options& options, KeyType type) {
 }
 
 }  // namespace
-
-KeyType key_type_for(const Options& options, const std::vector<Input>& inputs, const Output& output) {
-  const bool any_stored = output.format != SetFormat::text || std::ranges::any_of(inputs, is_stored);
-  return options.type.value_or(any_stored ? KeyType::integer : KeyType::text);
-}
 
 void require_no_stored_output(const Output& output) {
   if (output.format == SetFormat::text) return;

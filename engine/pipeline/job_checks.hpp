@@ -5,9 +5,6 @@
 
 namespace bitsieve {
 
-/// The one that the options name, or else the default.
-KeyType key_type_for(const Options& options, const std::vector<Input>& inputs, const Output& output);
-
 /// Throws BadArgument unless the output is for text, or for whatever bytes it is given.
 void require_no_stored_output(const Output& output);
 

@@ -1,26 +1,19 @@
 #include "engine/pipeline/key_spool.hpp"
 
 namespace bitsieve {
-namespace {
-
-void append_keys(std::span<const std::uint64_t> keys, Tape& tape) {
-  tape.append_exactly({reinterpret_cast<const char*>(keys.data()), keys.size_bytes()});
-}
-
-}  // namespace
 
 void KeySpool::commit(std::size_t slot) {
   for (Selection& selection = selections_[slot]; !selection.done();) {
     const std::span<const std::uint64_t> keys = selection.next().keys;
     count_ += keys.size();
-    append_keys(keys, tape_);
+    tape_.append_exactly(contents_of(keys));
   }
 }
 
 void KeySpool::shrink_to(std::size_t bytes) {
   if (workspace_.pool.bytes_mapped() <= bytes) return;
   Tape on_disk(workspace_, Tape::Medium::disk);
-  for_each_batch([&](std::span<const std::uint64_t> keys) { append_keys(keys, on_disk); });
+  for_each_batch([&](std::span<const std::uint64_t> keys) { on_disk.append_exactly(contents_of(keys)); });
   on_disk.close();
   tape_ = std::move(on_disk);
   workspace_.pool.release();

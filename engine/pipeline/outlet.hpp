@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "engine/formats/number_printer.hpp"
 #include "engine/pipeline/monitor.hpp"
 

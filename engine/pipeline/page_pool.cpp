@@ -23,7 +23,9 @@ std::shared_ptr<char> PagePool::take() {
 void PagePool::warm_up(std::size_t max_bytes) {
   const std::size_t used = bytes_in_use();
   if (used < huge_page_bytes) return;
-  const std::size_t ahead = std::clamp(used / 16, std::min(used, 3 * huge_page_bytes), 16 * huge_page_bytes);
+  // Enough for a few threads' batches, and little that the job's end could leave unused.
+  const std::size_t least_ahead = std::min(used, 3 * huge_page_bytes);
+  const std::size_t ahead = std::clamp(used / 16, least_ahead, 16 * huge_page_bytes);
   std::unique_lock lock(mutex_);
   while (bytes_mapped() + huge_page_bytes <= std::min(bytes_in_use() + ahead, max_bytes)) {
     const PageSize size = choice_.next();

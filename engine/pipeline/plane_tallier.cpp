@@ -10,10 +10,10 @@ namespace {
 using kernels::Reach;
 using kernels::WordOp;
 
-/// Calls visit(keys, origin), both as narrow as the slice's keys.
+/// For a slice without triples. Calls visit(keys, origin), both as narrow as the slice's keys.
 template <class Visit>
 void with_keys(const Slice& slice, std::uint64_t origin, const Visit& visit) {
-  if (slice.is_narrow()) {
+  if (slice.has_halves()) {
     visit(slice.keys<std::uint32_t>(), static_cast<std::uint32_t>(origin));
   } else {
     visit(slice.keys<std::uint64_t>(), origin);

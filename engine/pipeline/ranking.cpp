@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/pipeline/selection.hpp"
+#include "engine/support/unaligned.hpp"
 
 namespace bitsieve {
 namespace {
@@ -49,7 +50,7 @@ void Ranking::spill() {
   for (const auto& [rank, list] : lists_) {
     file.append(bytes_of(ListHeader{.rank = rank, .words = list.words.size()}));
     for_each_piece(list.words, [&](auto words) {
-      file.append({reinterpret_cast<const char*>(words.data()), words.size_bytes()});
+      file.append(contents_of(words));
       return true;
     });
   }

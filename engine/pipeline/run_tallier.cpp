@@ -71,7 +71,7 @@ void RunTallier::push_by_counters(std::span<const Slice> slices) {
       slice.for_each_span([counters, first = first_](const Triples triples) {
         for (std::size_t i = 0; i < triples.count; ++i) ++counters[triples.key(i) - first];
       });
-    } else if (slice.is_narrow()) {
+    } else if (slice.has_halves()) {
       const auto first = static_cast<std::uint32_t>(first_);
       for (const std::uint32_t half : std::span(slice.keys<std::uint32_t>(), slice.count()))
         ++counters[half - first];

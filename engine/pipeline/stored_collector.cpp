@@ -1,8 +1,7 @@
 #include "engine/pipeline/stored_collector.hpp"
 
+#include "engine/formats/input_kinds.hpp"
 #include "engine/formats/stored_decoder.hpp"
-#include "engine/formats/stored_output.hpp"
-#include "engine/formats/stored_text.hpp"
 
 namespace bitsieve {
 namespace {
@@ -29,9 +28,6 @@ class BatchFiller final : public ValueSink {
  public:
   explicit BatchFiller(Collector& collector) : collector_(collector) {}
 
-  void add_words(std::uint64_t first, std::span<const std::uint64_t> words) override {
-    for_each_value(first, words, [this](std::span<const std::uint64_t> values) { add_values(values); });
-  }
   void add_values(std::span<const std::uint64_t> values) override { collector_.add_natural(values); }
 
  private:

@@ -1,5 +1,6 @@
 #include "engine/pipeline/stored_delivery.hpp"
 
+#include "engine/formats/input_kinds.hpp"
 #include "engine/formats/stored_output.hpp"
 
 namespace bitsieve {

@@ -1,7 +1,5 @@
 #include "engine/pipeline/text_delivery.hpp"
 
-#include <fmt/format.h>
-
 #include <charconv>
 
 #include "engine/formats/cell_splitter.hpp"
@@ -26,7 +24,8 @@ TextDelivery::TextDelivery(Workspace& workspace, const LineDialect& dialect, con
       dialect_(dialect),
       answer_(answer),
       label_(label),
-      outlet_(workspace.monitor, options, output) {
+      outlet_(workspace.monitor, options, output),
+      head_(dialect, outlet_, answer == Answer::filtered_rows) {
   if (outlet_.lists_results() && options.top) ranking_.emplace(workspace, *options.top);
 }
 
@@ -35,51 +34,17 @@ FindingSink::Wants TextDelivery::wants() const {
   return {.text = lists, .items = label_ == Label::side || (lists && !(is_rows() && outlet_.prints()))};
 }
 
-void TextDelivery::take_header(const OpenedInput& input) {
-  const Opening& opening = input.opening;
-  const bool comes_first = !met_rows_;
-  met_rows_ = met_rows_ || !input.empty;
-  if (!opening.head.empty() && (answer_ == Answer::rows || (opening.table && outlet_.prints())))
-    check_header(input);
-  if (!comes_first || !outlet_.prints()) return;
-  // A spreadsheet needs it to read the result as UTF-8, but before a plain list it would only do harm.
-  if (input.had_utf8_bom && (opening.table || !opening.head.empty())) unwritten_head_.append(utf8_bom);
-  for (const std::string_view row : opening.head) append_row(row, dialect_, unwritten_head_);
-  // Before a filter, a guessed header waits for a row to follow it. Alone it is more likely a mistyped key,
-  // and would read as a hit.
-  header_waits_ = answer_ == Answer::filtered_rows && opening.header_guessed;
-  if (!opening.head.empty() && !header_waits_) write_head();
-}
-
-void TextDelivery::check_header(const OpenedInput& input) {
-  std::string identity = header_identity(input.opening, dialect_);
-  const std::string shown = printable(input.opening.head.back(), 2 * shown_row_bytes);
-  if (!first_header_) {
-    first_header_.emplace(std::move(identity), fmt::format("'{}' in {}", shown, printable(input.name)));
-  } else if (identity != first_header_->first) {
-    throw BadInput(located(input.name, input.line - 1,
-                           fmt::format("the header '{}' differs from {}, and the rows would be printed under "
-                                       "that one; give the files the same columns and delimiter",
-                                       shown, first_header_->second)));
-  }
-}
-
-void TextDelivery::write_head() {
-  if (!unwritten_head_.empty()) outlet_.write(view_of(unwritten_head_));
-  unwritten_head_.clear(0);
-}
-
 void TextDelivery::prepare(Findings& findings) const {
   if (!is_rows() && outlet_.prints() && !ranking_) print_keys(findings);
 }
 
 void TextDelivery::print_keys(Findings& findings) const {
   constexpr std::size_t most_beside_key = 22;
-  const auto has_break = [](std::string_view text) {
-    return text.find('\n') != std::string_view::npos || text.find('\r') != std::string_view::npos;
+  const auto has_break = [end = dialect_.line_end()](std::string_view text) {
+    return text.find(end) != std::string_view::npos ||
+           (end == '\n' && text.find('\r') != std::string_view::npos);
   };
-  const bool may_quote =
-      answer_ == Answer::table_keys && dialect_.line_end() == '\n' && has_break(view_of(findings.text));
+  const bool may_quote = answer_ == Answer::table_keys && has_break(view_of(findings.text));
   Bytes& printed = findings.printed;
   findings.text.room(0);
   findings.for_each([&](const Findings::Item& item, std::string_view key) {
@@ -117,7 +82,7 @@ void TextDelivery::emit(const Findings& findings) {
     call_back(findings);
     return;
   }
-  write_head();
+  head_.flush();
   outlet_.write(view_of(is_rows() ? findings.text : findings.printed));
 }
 
@@ -172,7 +137,7 @@ void TextDelivery::emit_ranked(Ranking& ranking) {
 }
 
 void TextDelivery::finish(Stats& stats) {
-  if (header_waits_ && workspace_.monitor.progress().rows > 0) write_head();
+  head_.finish(workspace_.monitor.progress().rows > 0);
   if (ranking_) emit_ranked(*ranking_);
   outlet_.finish(stats, label_, by_side_[static_cast<std::size_t>(Side::left)],
                  by_side_[static_cast<std::size_t>(Side::right)]);

@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "engine/pipeline/input_opener.hpp"
+#include "engine/pipeline/findings.hpp"
+#include "engine/pipeline/head_printer.hpp"
 #include "engine/pipeline/outlet.hpp"
 #include "engine/pipeline/ranking.hpp"
-#include "engine/pipeline/sift/findings.hpp"
 
 namespace bitsieve {
 
@@ -27,7 +27,7 @@ class TextDelivery final : public FindingSink {
                Answer answer, Label label = Label::none);
 
   /// For each input whose rows may be results.
-  void take_header(const OpenedInput& input);
+  void take_header(const OpenedInput& input) { head_.take(input); }
 
   [[nodiscard]] Wants wants() const override;
   void prepare(Findings& findings) const override;
@@ -37,8 +37,6 @@ class TextDelivery final : public FindingSink {
 
  private:
   [[nodiscard]] bool is_rows() const { return answer_ == Answer::rows || answer_ == Answer::filtered_rows; }
-  void check_header(const OpenedInput& input);
-  void write_head();
   void print_keys(Findings& findings) const;
   void emit(const Findings& findings);
   void call_back(const Findings& findings);
@@ -50,13 +48,9 @@ class TextDelivery final : public FindingSink {
   Answer answer_;
   Label label_;
   Outlet outlet_;
+  HeadPrinter head_;
   std::optional<Ranking> ranking_;
 
-  bool met_rows_ = false;
-  bool header_waits_ = false;
-  Bytes unwritten_head_;
-  /// The first header's identity, and how messages show it.
-  std::optional<std::pair<std::string, std::string>> first_header_;
   std::array<std::uint64_t, 4> by_side_{};
   std::vector<Result> results_;
   Growing<std::uint64_t> item_;

@@ -80,7 +80,9 @@ FilterFill Filter::fill() const {
 }
 
 Filter& Filter::operator|=(const Filter& other) {
-  const std::string difference = FilterInternals::mismatch(*this, other.type_, other.matching_, other.shape_);
+  std::string difference = FilterInternals::mismatch(*this, other.type_, other.matching_, other.shape_);
+  if (difference.empty())
+    difference = FilterInternals::mismatch(FilterInternals::origin(*this), FilterInternals::origin(other));
   if (!difference.empty()) throw BadArgument("the filters cannot be merged, as they differ in " + difference);
   FilterInternals::merge_words(*this, 0, other.bits_.words());
   FilterInternals::loosen_promise(*this, other.shape_.capacity, other.shape_.rate);
@@ -90,6 +92,18 @@ Filter& Filter::operator|=(const Filter& other) {
 
 std::span<std::uint64_t> FilterInternals::words(Filter& filter) noexcept {
   return {BitmapInternals::words(filter.bits_), filter.bits_.words().size()};
+}
+
+KeyOrigin FilterInternals::origin(const Filter& filter) {
+  if (filter.type_ != KeyType::text || filter.shape_.kind == FilterKind::parquet || !filter.bits_.any())
+    return KeyOrigin::unknown;
+  return filter.has_whole_rows_ ? KeyOrigin::whole_rows : KeyOrigin::plain;
+}
+
+std::string_view FilterInternals::mismatch(KeyOrigin one, KeyOrigin other) {
+  return one == other || one == KeyOrigin::unknown || other == KeyOrigin::unknown
+             ? ""
+             : "whether their keys are whole CSV rows";
 }
 
 std::string FilterInternals::mismatch(const Filter& filter, KeyType type, TextMatching matching,

@@ -11,13 +11,16 @@ namespace bitsieve {
 
 using Hashes = std::span<const std::uint64_t>;
 
+/// Whether jobs took a filter's text keys from whole rows of CSV files. Unknown if it has no such keys, or is
+/// Parquet's.
+enum class KeyOrigin : std::uint8_t { unknown, plain, whole_rows };
+
 class FilterInternals {
  public:
   static const Bitmap& bits(const Filter& filter) noexcept { return filter.bits_; }
   static std::span<std::uint64_t> words(Filter& filter) noexcept;
 
-  /// Whether a job took its keys from whole rows of a CSV file.
-  static bool has_whole_rows(const Filter& filter) noexcept { return filter.has_whole_rows_; }
+  static KeyOrigin origin(const Filter& filter);
   static void note_whole_rows(Filter& filter, bool has) noexcept {
     filter.has_whole_rows_ = filter.has_whole_rows_ || has;
   }
@@ -31,6 +34,7 @@ class FilterInternals {
   /// How another filter differs in what a merge needs alike; empty if it does not.
   static std::string mismatch(const Filter& filter, KeyType type, TextMatching matching,
                               const FilterShape& shape);
+  static std::string_view mismatch(KeyOrigin one, KeyOrigin other);
   /// Merges in some of such a filter's words, from `offset` on.
   static void merge_words(Filter& filter, std::size_t offset, std::span<const std::uint64_t> other);
   /// Takes on this promise if its rate is the higher.

@@ -12,7 +12,7 @@
 
 #include "engine/structures/text_matching.hpp"
 #include "engine/support/active_kernels.hpp"
-#include "engine/support/short_texts.hpp"
+#include "engine/support/unaligned.hpp"
 #include "kernels/mixing.hpp"
 
 namespace bitsieve {
@@ -121,19 +121,6 @@ void hash_texts(const kernels::Spans& texts, std::uint64_t* hashes) {
   hash_by_path(texts.count, hashes, [=](std::size_t i) {
     return std::string_view(texts.text + texts.begins[i], texts.ends[i] - texts.begins[i]);
   });
-}
-
-void hash_for_table(const kernels::Spans& texts, std::uint64_t seed, std::uint64_t* hashes) {
-  static_assert(text_slack >= kernels::head_bytes);
-  std::array<std::uint64_t, kernels::head_bytes / 8> secrets;
-  for (std::size_t i = 0; i < secrets.size(); ++i) secrets[i] = kernels::mixed(seed + (i * golden_step));
-  const std::size_t longest = active_kernels().heads.sum(texts, secrets.data(), hashes);
-  for (std::size_t i = 0; longest > kernels::head_bytes && i < texts.count; ++i) {
-    const std::size_t size = texts.ends[i] - texts.begins[i];
-    if (size > kernels::head_bytes)
-      hashes[i] = XXH3_64bits_withSeed(texts.text + texts.begins[i], size, seed);
-  }
-  active_kernels().filters.mix(hashes, texts.count, seed, hashes);
 }
 
 void hash_keys(const detail::Keys& keys, const Hashing& hashing, std::size_t from, std::size_t count,

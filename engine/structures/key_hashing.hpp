@@ -1,4 +1,4 @@
-// The hashes of keys. But for the one for tables, they are part of the filter format, and can never change.
+// The hashes that filters take of keys. They are part of the file format, and can never change.
 #pragma once
 
 #include <cstdint>
@@ -35,8 +35,6 @@ std::uint64_t parquet_hash(std::string_view bytes);
 /// From integer_bits(). `hashes` may be `bits`.
 void hash_integers(const std::uint64_t* bits, std::size_t count, std::uint64_t* hashes);
 void hash_texts(const kernels::Spans& texts, std::uint64_t* hashes);
-/// Slack follows the texts.
-void hash_for_table(const kernels::Spans& texts, std::uint64_t seed, std::uint64_t* hashes);
 /// Hashes keys [from, from + count).
 void hash_keys(const detail::Keys& keys, const Hashing& hashing, std::size_t from, std::size_t count,
                std::uint64_t* hashes);

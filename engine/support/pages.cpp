@@ -72,7 +72,7 @@ void* remap_pages(void* start, std::size_t bytes, std::size_t new_bytes) {
 }
 
 void touch_pages(std::span<char> pages) noexcept {
-  madvise(pages.data(), pages.size(), MADV_POPULATE_WRITE);  // From Linux 5.14.
+  if (madvise(pages.data(), pages.size(), MADV_POPULATE_WRITE) == 0) return;  // From Linux 5.14.
   for (std::size_t at = 0; at < pages.size(); at += small_page_bytes) pages[at] = 0;
 }
 

@@ -18,7 +18,7 @@ void unmap_pages(void* start, std::size_t bytes) noexcept;
 /// Grows a mapping, or makes one if `start` is null. Its contents move without being copied.
 void* remap_pages(void* start, std::size_t bytes, std::size_t new_bytes);
 
-/// Makes whole pages resident, for about half of what a fault on each would cost.
+/// Makes fresh pages resident, for about half of what a fault on each would cost.
 void touch_pages(std::span<char> pages) noexcept;
 /// The opposite: they read as zeros again.
 void drop_pages(void* start, std::size_t bytes) noexcept;

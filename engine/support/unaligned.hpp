@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstring>
+#include <span>
 #include <string_view>
 
 namespace bitsieve {
@@ -24,6 +25,15 @@ void store(char* to, Plain value) {
 template <class Plain>
 std::string_view bytes_of(const Plain& value) {
   return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+template <class Plain>
+std::string_view contents_of(std::span<Plain> values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+}
+template <class Plain>
+std::span<char> room_in(std::span<Plain> values) {
+  return {reinterpret_cast<char*>(values.data()), values.size_bytes()};
 }
 
 }  // namespace bitsieve

@@ -31,8 +31,8 @@ class Successors {
 inline FoundRows find_cells(const char* text, uint32_t from, uint32_t to, CellRules rules, uint32_t* stops,
                             uint32_t* last_stops) {
   const auto all_if = [](bool wanted) { return wanted ? ~uint64_t{0} : 0; };
-  uint64_t stops_in[max_cell_bytes / 64];
-  uint64_t ends_in[max_cell_bytes / 64];
+  uint64_t stops_in[max_table_piece / 64];
+  uint64_t ends_in[max_table_piece / 64];
   uint32_t words = 0;
   Successors after_border(~uint64_t{0});
   Successors after_close;
@@ -60,7 +60,7 @@ inline FoundRows find_cells(const char* text, uint32_t from, uint32_t to, CellRu
   }
 
   // Short loops, whose rounds the processor can overlap.
-  uint32_t stops_before[max_cell_bytes / 64];
+  uint32_t stops_before[max_table_piece / 64];
   uint32_t* stops_end = stops;
   uint32_t* rows_end = last_stops;
   for (uint32_t word = 0; word < words; ++word) {

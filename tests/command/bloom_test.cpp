@@ -32,6 +32,32 @@ TEST_F(Bloom, CheckPrintsRowsWithTheirOwnBytes) {
   EXPECT_EQ(printed("echo 1 | bitsieve bloom build -t int -o n; echo foo | bitsieve bloom check n"), "");
 }
 
+TEST_F(Bloom, KeepsWholeCsvRowsApartFromOtherKeys) {
+  ASSERT_EQ(
+      printed("seq 2 >a; echo 1,2 >t.csv; bitsieve bloom build a -o f; bitsieve bloom build t.csv -o rows"),
+      "");
+  expect_failure("bitsieve bloom merge f rows -o m", 1, "whole CSV rows");
+  EXPECT_THROW(Filter::load(folder / "rows") |= Filter::load(folder / "f"), BadArgument);
+  EXPECT_EQ(printed("bitsieve bloom build -o none; bitsieve bloom merge none rows none -o m; bitsieve bloom "
+                    "check m t.csv"),
+            "1,2\n");
+  EXPECT_EQ(
+      printed("bitsieve bloom build --kind parquet t.csv -o p; bitsieve bloom check --kind parquet p t.csv"),
+      "1,2\n");
+  EXPECT_EQ(printed("bitsieve bloom build --kind counting t.csv -o c; bitsieve bloom remove c t.csv\n"
+                    "bitsieve bloom add c a; bitsieve bloom check c a"),
+            "1\n2\n");
+  static_assert(!std::constructible_from<ParquetBloomFilter<std::string>, FilterSize, TextMatching>);
+}
+
+TEST_F(Bloom, ReportsMindTheirOutputs) {
+  EXPECT_EQ(
+      printed("echo old >p.svg; ! bitsieve bloom plan -n 9 --plot p.svg -o no/x 2>/dev/null; cat p.svg"),
+      "old\n");
+  expect_failure("bitsieve bloom build -o f; bitsieve bloom info f -o x.u32", 2, "promises a stored set");
+  expect_failure("bitsieve bloom plan -n 9 -o x.xlsx", 2, "promises a format");
+}
+
 TEST_F(Bloom, CheckKeepsTheOrderOfManyRows) {
   EXPECT_EQ(printed("seq -500000 3 500000 >k; bitsieve bloom build -t int k -p 1e-12 -o f\n"
                     "(echo id; seq -500000 500000) | sed 's/$/\\r/' >rows\n"

@@ -159,11 +159,11 @@ TEST_F(Cli, WritesDevicesAndFifosInPlace) {
   EXPECT_EQ(printed("seq 900000 | bitsieve union -t int | head -1"), "1\n");
 }
 
-TEST_F(Cli, AKilledJobLeavesNoFiles) {
-  EXPECT_EQ(run("mkdir t; mkfifo f; bitsieve union -t int f -o t/out --temp-dir t & exec 3>f; kill -9 $!; "
-                "wait; ls -A t")
-                .out,
-            "");
+TEST_F(Cli, AppendsWithoutFillingAFilesHoles) {
+  EXPECT_EQ(
+      printed("seq 300000 >n; truncate -s 9M ours plain; bitsieve union -t int n >>ours; cat n >>plain\n"
+              "cmp ours plain; echo $(($(stat -c %b ours) - $(stat -c %b plain) < 100))"),
+      "1\n");
 }
 
 TEST_F(Cli, DoesNotCallAJobFailedOnceItsFileIsInPlace) {

@@ -49,29 +49,33 @@ TEST_F(Hardship, AFullDiskIsNamed) {
 }
 
 TEST_F(Hardship, AFewOpenFilesAreEnough) {
-  const std::string job = "bitsieve count --top all a $(yes b | head -50) -o t/out";
-  const std::string expected =
-      printed("bitsieve-generate url 1500000 >a; head a >b; " + job + "; cksum <t/out");
-  int limit = 4;
-  for (; limit < 16; ++limit) {
-    const Outcome outcome =
-        run("echo old >t/out; for fd in /proc/$$/fd/*; do ((${fd##*/} < 3 || ${fd##*/} == 255)) || "
-            "eval \"exec ${fd##*/}>&-\"; done\n(set -- " +
-            job + "; ulimit -n " + std::to_string(limit) + "; exec \"$@\" --memory 128M --temp-dir t)");
-    if (outcome.status == 0) break;
-    EXPECT_THAT(outcome.err, testing::HasSubstr("Too many open files"));
-    expect_only_the_old_output();
+  ASSERT_EQ(printed("bitsieve-generate url 1000000 >a; head a >b"), "");
+  for (const auto& [command, needed] :
+       {std::pair("count --top all a", 6), std::pair("dedup a", 6), std::pair("keep --stats s b a", 7)}) {
+    const std::string job = "bitsieve " + std::string(command) + " $(yes b | head -50) -o t/out";
+    const std::string expected = printed(job + "; cksum <t/out");
+    int limit = 4;
+    for (; limit < 16; ++limit) {
+      const Outcome outcome =
+          run("echo old >t/out; for fd in /proc/$$/fd/*; do ((${fd##*/} < 3 || ${fd##*/} == 255)) || "
+              "eval \"exec ${fd##*/}>&-\"; done\n(set -- " +
+              job + "; ulimit -n " + std::to_string(limit) + "; exec \"$@\" --memory 128M --temp-dir t)");
+      if (outcome.status == 0) break;
+      EXPECT_THAT(outcome.err, testing::HasSubstr("Too many open files"));
+      expect_only_the_old_output();
+    }
+    EXPECT_EQ(limit, needed) << command;
+    EXPECT_EQ(printed("cksum <t/out"), expected);
   }
-  EXPECT_EQ(limit, 6);
-  EXPECT_EQ(printed("cksum <t/out"), expected);
 }
 
 TEST_F(Hardship, TheDefaultCapIsHalfOfTheCgroups) {
   if (!can_mount()) GTEST_SKIP() << "this user can make no mounts";
-  EXPECT_EQ(printed(with_own_mounts(
-                "mount -t tmpfs none /sys/fs/cgroup; mkdir /sys/fs/cgroup/memory\n"
-                "echo 300000000 | tee /sys/fs/cgroup/memory{.max,/memory.limit_in_bytes} >/dev/null\n"
-                "seq 9000000 | bitsieve dedup -c --stats s --temp-dir t")),
+  const std::string limit =
+      "mount -t tmpfs none /sys/fs/cgroup; mkdir /sys/fs/cgroup/memory\n"
+      "echo 300000000 | tee /sys/fs/cgroup/memory{.max,/memory.limit_in_bytes} >/dev/null\n";
+  expect_failure(with_own_mounts(limit + "bitsieve bloom build -n 1e9 -o f"), 1, "and has 143M");
+  EXPECT_EQ(printed(with_own_mounts(limit + "seq 9000000 | bitsieve dedup -c --stats s --temp-dir t")),
             "9000000\n");
   const auto stats = nlohmann::json::parse(folder.read("s"));
   EXPECT_LE(stats["peak_memory_bytes"], 150'000'000);

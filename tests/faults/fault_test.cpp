@@ -62,8 +62,8 @@ std::vector<SmallJob> small_jobs() {
        true,
        under_tiny_budget<intersect, numbers>},
       {"text_keys", {"in.txt", "in.gz"}, "out", true, under_tiny_budget<compare, text>},
-      {"mark_and_replay", {"in.csv"}, "out.gz", true, under_tiny_budget<dedup, text>},
-      {"probe",
+      {"spilled_rows", {"in.csv"}, "out.gz", true, under_tiny_budget<dedup, text>},
+      {"streamed_rows",
        {"in.txt", "pipe"},
        "out",
        false,
@@ -78,6 +78,16 @@ std::vector<SmallJob> small_jobs() {
        "out",
        false,
        [](Setting& s) { return add_to_filter(s.output.name, s.inputs, s.options); }},
+      {"remove_from_filter",
+       {"in.head"},
+       "out",
+       false,
+       [](Setting& s) { return remove_from_filter(s.output.name, s.inputs, s.options); }},
+      {"merge_filters",
+       {"in.bloom", "more.bloom"},
+       "out",
+       false,
+       [](Setting& s) { return merge_filters(s.inputs, s.output, s.options); }},
       {"check_filter",
        {"in.bloom", "in.gz"},
        "out",
@@ -109,7 +119,10 @@ class Faults : public testing::TestWithParam<SmallJob> {
     const Input keys = Input::file(folder_ / "in.txt");
     unite({Input::memory(piped_)}, Output::file(folder_ / "in.gz"));
     unite({keys}, Output::file(folder_ / "in.roaring"));
-    build_filter({keys}, Output::file(folder_ / "in.bloom"), {});
+    build_filter({keys}, Output::file(folder_ / "in.bloom"), {.kind = FilterKind::counting});
+    folder_.write("in.head", scattered_keys(0, 100));
+    build_filter({Input::memory("more\n")}, Output::file(folder_ / "more.bloom"),
+                 {.kind = FilterKind::counting});
     folder_.write(GetParam().output, old_ = folder_.read("in.bloom"));
     names_ = folder_.names();
     const Stats stats = attempt([](const auto& job) { return job(); });

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "bitsieve/bitsieve.hpp"
+#include "engine/formats/input_kinds.hpp"
 #include "engine/pipeline/exchange/blocks.hpp"
 #include "kernels/mixing.hpp"
 #include "tests/support/folder.hpp"

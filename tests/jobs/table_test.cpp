@@ -42,6 +42,17 @@ TEST(Tables, AreTheSameAsPeopleSaveThem) {
   EXPECT_EQ(keys(",,\n,\n", 2), "");
 }
 
+TEST(Tables, QuoteAKeyThatHoldsTheRecordEnd) {
+  using namespace std::string_literals;
+  EXPECT_EQ(keys("a,b\0\"x\0y\",1\0x\ny,2\0"s, "a", {.nul_ended = true}), "\"x\0y\"\0x\ny\0"s);
+}
+
+TEST(Tables, AndListsSkipACommentAfterABom) {
+  constexpr std::string_view joined = "k\n5\n\xEF\xBB\xBF# \"\n6\n";
+  EXPECT_EQ(keys(joined, "k", {.comment = "#"}), "5\n6\n");
+  EXPECT_EQ(outcome_of(Command::unite, {Input::memory(joined)}, {.comment = "#"}), "k\n5\n6\n");
+}
+
 TEST(Tables, NameTheCauseOfWhatIsUnclear) {
   EXPECT_THAT(keys("Title\nsku;type\n1;mail\n", "mail"),
               AllOf(StartsWith("t:2: "), HasSubstr("'sku', 'type'")));

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "engine/structures/key_hashing.hpp"
+#include "engine/pipeline/sift/table_hash.hpp"
 #include "tests/support/back_ends.hpp"
 #include "tests/support/guarded.hpp"
 
@@ -101,7 +101,7 @@ TEST_P(HeadKernels, TableHashesOfRegularKeysCollideAsRandomOnesWould) {
       texts.push_back(fmt::format(fmt::runtime(pattern), i, i % 64, i / 64 % 64, i / 4096));
     Words hashes(count);
     LaidOut(texts).with_spans(
-        [&](const kernels::Spans& spans) { hash_for_table(spans, random(), hashes.data()); });
+        [&](const kernels::Spans& spans) { hash_for_table(spans, spans.begins, random(), hashes.data()); });
     for (std::uint64_t& hash : hashes) hash >>= 32;
     std::ranges::sort(hashes);
     EXPECT_LT(std::ranges::unique(hashes).size(), 30) << pattern;

@@ -127,7 +127,7 @@ TEST_P(TextKernels, FindCellsUpToAStrayQuote) {
                                    .quotes = below(8) != 0,
                                    .quoted_line_ends = below(4) != 0,
                                    .crlf = below(4) != 0};
-    const std::size_t size = round % 100 == 0 ? kernels::max_cell_bytes : below(300);
+    const std::size_t size = round % 100 == 0 ? kernels::max_table_piece : below(300);
     std::string text;
     while (text.size() < size + kernels::slack) {
       text.append(cells[below(cells.size() - (rules.quoted_line_ends || below(9) == 0 ? 0 : 1))]);

@@ -49,7 +49,11 @@ class BasicBloomFilter : public Filter {
   using Argument = std::conditional_t<TextKey<Key>, std::string_view, Key>;
 
   /// Empty, as in `BloomFilter<int> filter({.capacity = 1'000'000, .rate = 0.01})`.
-  explicit BasicBloomFilter(const FilterSize& size, TextMatching matching = {})
+  explicit BasicBloomFilter(const FilterSize& size)
+      : Filter(detail::key_type_of<Key>(), plan_filter(Kind, size)) {}
+  /// Not for Parquet's filter, whose file could not record the matching.
+  BasicBloomFilter(const FilterSize& size, TextMatching matching)
+    requires(Kind != FilterKind::parquet)
       : Filter(detail::key_type_of<Key>(), plan_filter(Kind, size), matching) {}
 
   /// Also throws BadInput if the file holds another kind or key type.
@@ -113,8 +117,7 @@ class BasicBloomFilter : public Filter {
 
  private:
   /// An integer keeps its own type, so that a wide or negative one is not cut down to Key's. Parquet's hashes
-  /// depend on
-  /// the width.
+  /// depend on the width.
   template <class Given>
   using Held = std::conditional_t<std::integral<Key> && std::integral<Given> && Kind != FilterKind::parquet,
                                   Given, Argument>;

@@ -30,8 +30,7 @@ struct FilterSize {
   /// Default: default_rate, or what `bits` gives.
   std::optional<double> rate{};
   /// Fixes its size, rounded up to whole blocks or counters. Without it a Parquet filter gets a power of two,
-  /// of at most
-  /// 128 MiB, which is all that Arrow reads.
+  /// of at most 128 MiB, which is all that Arrow reads.
   std::optional<std::uint64_t> bits{};
   /// Fixes the probes of a classic or counting filter, from 1 to 64.
   std::optional<unsigned> hashes{};

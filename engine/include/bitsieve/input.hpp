@@ -56,7 +56,7 @@ struct Input {
   std::string name;
   /// The first row is a header, whatever it holds. For numbers, a first key without a digit is one anyway.
   bool header = false;
-  /// An iconv name. If empty, the bytes are taken as they stand unless they open with a UTF-16 BOM.
+  /// An iconv name. If empty, the bytes are taken as they stand unless they open with a UTF-16 or UTF-32 BOM.
   std::string encoding{};
   /// Makes it a table, with its key in these columns. Several make one text key, joined by TAB.
   std::vector<Field> fields{};

@@ -72,7 +72,8 @@ struct Output {
 /// Writes your own bytes to an Output, with the guarantees that jobs give. For one thread at a time.
 class Writer {
  public:
-  /// Opens the destination, which must not be a callback. Throws IoError if it cannot be written.
+  /// Opens the destination, which must not be a callback. Throws IoError if it cannot be written, and
+  /// BadArgument if its name promises a format that no job writes, as .zip does.
   explicit Writer(const Output& output);
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;

@@ -103,7 +103,7 @@ class BlockReader {
   static std::uint64_t next_number(std::string_view& rest) {
     return take_number([&] {
       require(rest.size() >= 2);
-      return load<std::uint16_t>(std::exchange(rest, rest.substr(2)).data());
+      return load<std::uint16_t>(&std::exchange(rest, rest.substr(2)).front());
     });
   }
 

@@ -13,7 +13,7 @@ void add_part(Workspace& workspace, const Input& part, Filter& filter) {
   const std::size_t words = FilterInternals::words(filter).size();
   for (std::size_t offset = 0; offset < words; offset += buffer.size()) {
     const std::span piece = std::span(buffer).first(std::min(buffer.size(), words - offset));
-    if (reader.read({reinterpret_cast<char*>(piece.data()), piece.size_bytes()}) < piece.size_bytes())
+    if (reader.read(room_in(piece)) < piece.size_bytes())
       throw DamagedFile(printable(part.name) + " is cut short");
     FilterInternals::merge_words(filter, offset, piece);
     workspace.monitor.tick();

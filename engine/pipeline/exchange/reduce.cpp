@@ -76,7 +76,7 @@ void fill_filter(JobFrame& frame, const Terms& terms, BlockReader& blocks, Write
   Filter filter(terms.type(), *terms.filter_shape(), terms.matching());
   insert_spooled(hashes, filter);
   const std::span<const std::uint64_t> words = FilterInternals::words(filter);
-  part.write({reinterpret_cast<const char*>(words.data()), words.size_bytes()});
+  part.write(contents_of(words));
   workspace.monitor.progress().results = hashes.count();
 }
 

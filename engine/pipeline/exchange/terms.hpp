@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bitsieve/exchange.hpp"
+#include "engine/formats/input_kinds.hpp"
 #include "engine/pipeline/exchange/blocks.hpp"
 #include "engine/pipeline/job.hpp"
 
@@ -16,7 +17,7 @@ class Terms {
   [[nodiscard]] Job job() const;
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] KeyType type() const { return type_; }
-  [[nodiscard]] TextMatching matching() const { return {options_.trim, options_.ignore_case}; }
+  [[nodiscard]] TextMatching matching() const { return matching_of(options_); }
   /// Null unless a filter is built, whose keys travel as their hashes.
   [[nodiscard]] const FilterShape* filter_shape() const { return shape_ ? &*shape_ : nullptr; }
   [[nodiscard]] bool ranks() const { return options_.top && !options_.count_only; }

@@ -65,7 +65,7 @@ class KeyArena {
 
   void append_key(Place place, Bytes& out) const {
     const std::size_t size = size_of(place);
-    stem_->append(lead_of(place) & Stem::max_bytes, size, out);
+    stem_->append(lead_of(place) & Stem::shared_bits, size, out);
     char* const rest = out.data() + out.size();
     if (has_slack(place, size)) {
       copy_with_slack({header(place) + header_bytes_, size}, rest);

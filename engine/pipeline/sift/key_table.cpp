@@ -10,10 +10,12 @@ constexpr std::size_t round_rows = 128;
 
 /// With room for a whole round above the limit, as the index grows only between rounds.
 constexpr std::uint64_t first_buckets = 64;
-/// Of eight. Past that, one lookup in ten would go on to another line.
+/// 4.5 of a bucket's 8 slots. Past that, one lookup in ten would go on to another line.
 constexpr std::uint64_t keys_in(std::uint64_t buckets) { return buckets * 9 / 2; }
-
-constexpr std::size_t pages_of_a_large_index = 16;
+/// A large index may take a few more while it waits for the others to grow.
+constexpr std::uint64_t most_keys_in(std::uint64_t buckets, std::size_t pages) {
+  return pages >= 16 ? 5 * buckets : keys_in(buckets);
+}
 
 constexpr std::uint64_t each_slot = 0x0101010101010101;
 
@@ -45,7 +47,7 @@ inline void KeyTable::Bucket::add(std::uint32_t tag, KeyArena::Place place) {
   const std::size_t slot = size();
   marks |= std::uint64_t{tag & 0xFF} << (8 * slot);
   store(&slots[(7 * slot) + 3], tag);
-  store(&slots[7 * slot], place);
+  store(&slots[7 * slot], place);  // Over the tag's last byte, which is in `marks`.
 }
 
 KeyTable::KeyTable(PagePool& pool, const Stem& stem, const SiftRule& rule)
@@ -123,7 +125,7 @@ void KeyTable::sift_round(SiftBatch& batch, std::span<const std::uint32_t> rows,
     __builtin_prefetch(homes[i]);
   }
 
-  // Both hold places in the round.
+  // Both hold indexes into `rows`.
   std::array<std::uint16_t, round_rows> likely;
   std::array<std::uint16_t, round_rows> unsettled;
   std::array<KeyArena::Place, round_rows> places;
@@ -161,12 +163,12 @@ void KeyTable::sift_round(SiftBatch& batch, std::span<const std::uint32_t> rows,
   if (unsettled_count > in_order) std::sort(unsettled.data(), unsettled.data() + unsettled_count);
   for (const std::size_t i : std::span(unsettled).first(unsettled_count))
     batch.fates[rows[i]] = sift_one(batch, rows[i], homes[i], adds);
-  const bool is_large = index_.pages.size() >= pages_of_a_large_index;
-  if (size_ > keys_in(index_.buckets) + (is_large ? index_.buckets / 2 : 0)) grow();
+  if (size_ > most_keys_in(index_.buckets, index_.pages.size())) grow();
 }
 
 bool KeyTable::is_due_to_grow() const { return size_ > keys_in(index_.buckets); }
 
+// Large shards differ in size by far less than this.
 void KeyTable::grow_if_nearly_due() {
   if (size_ + (size_ / 64) > keys_in(index_.buckets)) grow();
 }

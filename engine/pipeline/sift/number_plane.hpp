@@ -35,7 +35,7 @@ class NumberPlane {
  private:
   explicit NumberPlane(std::uint64_t limit) : limit_(limit) {}
 
-  static std::uint64_t value_of(std::string_view key) { return load<std::uint64_t>(key.data()); }
+  static std::uint64_t value_of(std::string_view key) { return load<std::uint64_t>(&key.front()); }
 
   std::uint64_t limit_;
   Buffer<std::uint64_t> words_;

@@ -57,7 +57,7 @@ class alignas(64) Partition final : public FindingSink {
       if (done_) return;
       const std::uint64_t lead = tape_.number();
       size_ = lead >> size_shift;
-      shared_ = (2 * lead) & Stem::max_bytes;
+      shared_ = (2 * lead) & Stem::shared_bits;
       if (lead % 2 != 0) input_ = tape_.number();
       if (weighted_) weight_ = tape_.number();
     }

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/pipeline/sift/findings.hpp"
+#include "engine/pipeline/findings.hpp"
 #include "engine/pipeline/sift/sift_rule.hpp"
 #include "engine/pipeline/sift/stem.hpp"
 

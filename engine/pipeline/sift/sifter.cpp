@@ -4,6 +4,7 @@
 #include <random>
 
 #include "engine/pipeline/sift/arrival_replay.hpp"
+#include "engine/pipeline/sift/table_hash.hpp"
 #include "engine/structures/key_hashing.hpp"
 #include "kernels/mixing.hpp"
 
@@ -31,13 +32,12 @@ void Sifter::hash_new_keys(SiftBatch& batch) {
   const std::size_t count = batch.key_begins.size() - from;
   std::uint64_t* const hashes = batch.hashes.resize(from + count) + from;
   std::uint32_t* const rests = batch.rest_begins.resize(from + count) + from;
-  kernels::Spans keys{.text = batch.key_text,
-                      .begins = batch.key_begins.data() + from,
-                      .ends = batch.key_ends.data() + from,
-                      .count = count};
+  const kernels::Spans keys{.text = batch.key_text,
+                            .begins = batch.key_begins.data() + from,
+                            .ends = batch.key_ends.data() + from,
+                            .count = count};
   stem_.skip(keys, rests);
-  keys.begins = rests;
-  hash_for_table(keys, seed_, hashes);
+  hash_for_table(keys, rests, seed_, hashes);
   if (budget_.hash_bits == 64) return;
   for (std::uint64_t& hash : std::span(hashes, count))
     hash = kernels::mixed(hash >> (64 - budget_.hash_bits));

@@ -22,20 +22,21 @@ struct StemmedKey {
 /// and IDs tend to begin alike, so keys are kept without what they share with it.
 class Stem {
  public:
-  static constexpr std::uint32_t max_bytes = 60;
+  /// The bits that a number of shared bytes may have.
+  static constexpr std::uint32_t shared_bits = 0b111100;
 
   /// Says where each key's rest begins. The first call settles the stem. Thread-safe; slack follows the keys.
   void skip(const kernels::Spans& keys, std::uint32_t* rests) {
     if (keys.count == 0) return;
     std::call_once(settled_, [&] {
       const std::size_t middle = keys.count / 2;  // The first may be a heading.
-      size_ = std::min(keys.ends[middle] - keys.begins[middle], max_bytes);
+      size_ = std::min(keys.ends[middle] - keys.begins[middle], shared_bits);
       std::memcpy(bytes_.data(), keys.text + keys.begins[middle], size_);
     });
     active_kernels().heads.skip_stem(keys, bytes_.data(), size_, rests);
   }
 
-  /// Begins a key in `out`, and leaves room for the rest.
+  /// Begins a key in `out`, and leaves room for the rest. Writes on into the slack.
   void append(std::size_t shared, std::size_t rest_bytes, Bytes& out) const {
     char* const start = out.room(shared + rest_bytes);
     std::memcpy(start, bytes_.data(), bytes_.size());
