@@ -5,7 +5,6 @@
 #include <cstdint>
 
 #include "engine/support/growing.hpp"
-#include "engine/support/unaligned.hpp"
 
 namespace bitsieve::roaring {
 

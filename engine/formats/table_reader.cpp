@@ -27,7 +27,6 @@ void TableReader::start(const WholeRows& rows, const TableLayout& layout, Bytes&
   key_text.room(0);
   cells_.resize((layout.key_columns.empty() ? 0 : std::ranges::max(layout.key_columns)) + 2);
   at_ = splitter_.row_start(0);
-
   own_end_ = static_cast<std::uint32_t>(rows.text.size()) - (rows.end_supplied ? 1 : 0);
 }
 

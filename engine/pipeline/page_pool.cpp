@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/support/parallel.hpp"
-
 namespace bitsieve {
 
 std::shared_ptr<char> PagePool::take() {
@@ -37,16 +35,6 @@ void PagePool::warm_up(std::size_t max_bytes) {
     lock.lock();
     choice_.record(size, cost);
     add_pages(stretch);
-  }
-}
-
-void PagePool::drop_idle_memory() noexcept {
-  if (bytes_in_use() > 0) return;
-  try {
-    parallel_ranges(slabs_.size(), [&](std::size_t begin, std::size_t end) {
-      for (Buffer<char>& slab : std::span(slabs_).subspan(begin, end - begin)) slab.drop_contents();
-    });
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): unmapping does the rest.
   }
 }
 

@@ -25,8 +25,6 @@ class PagePool {
   /// touch can take milliseconds, so this is for a thread that holds up no other.
   void warm_up(std::size_t max_bytes);
 
-  /// If no page is in use, does on all threads what unmapping would do on one.
-  void drop_idle_memory() noexcept;
   /// Gives all memory back to the system. No page may be in use.
   void release();
 

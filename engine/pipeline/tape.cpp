@@ -1,6 +1,11 @@
 #include "engine/pipeline/tape.hpp"
 
 namespace bitsieve {
+namespace {
+
+[[noreturn]] void throw_damaged() { throw Error("a temporary file does not hold what was written to it"); }
+
+}  // namespace
 
 void Tape::append_exactly(std::string_view bytes) {
   while (!bytes.empty()) {
@@ -48,7 +53,10 @@ std::uint64_t TapeReader::long_number() {
     if (at_ == end_) load_page();
     return *at_++;
   };
-  return take_number([&] { return load<std::uint16_t>(std::array{next_byte(), next_byte()}.data()); });
+  const std::optional<std::uint64_t> number =
+      take_number([&] { return load<std::uint16_t>(std::array{next_byte(), next_byte()}.data()); });
+  if (!number) throw_damaged();
+  return *number;
 }
 
 void TapeReader::cross_pages(std::size_t size, Bytes* out) {
@@ -62,7 +70,7 @@ void TapeReader::cross_pages(std::size_t size, Bytes* out) {
 }
 
 void TapeReader::load_page() {
-  if (unloaded_ == 0) throw Error("a temporary file does not hold what was written to it");
+  if (unloaded_ == 0) throw_damaged();
   Workspace& workspace = *tape_->workspace_;
   const std::size_t size = std::min(unloaded_, workspace.pool.page_bytes() - Tape::link_bytes);
   if (const std::size_t page = loaded_pages_++; page < tape_->resident_.size()) {

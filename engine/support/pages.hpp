@@ -18,10 +18,8 @@ void unmap_pages(void* start, std::size_t bytes) noexcept;
 /// Grows a mapping, or makes one if `start` is null. Its contents move without being copied.
 void* remap_pages(void* start, std::size_t bytes, std::size_t new_bytes);
 
-/// Makes fresh pages resident, for about half of what a fault on each would cost.
+/// Makes fresh pages resident, in one call where the system has one.
 void touch_pages(std::span<char> pages) noexcept;
-/// The opposite: they read as zeros again.
-void drop_pages(void* start, std::size_t bytes) noexcept;
 
 /// Asks for huge pages. They make first touches and random access cheaper, but one write costs 2 MiB.
 void prefer_huge_pages(void* start, std::size_t bytes) noexcept;
@@ -57,7 +55,6 @@ class Buffer {
   }
 
   [[nodiscard]] T* data() const noexcept { return data_; }
-  void drop_contents() noexcept { drop_pages(data_, bytes_); }
 
  private:
   void swap(Buffer& other) noexcept {

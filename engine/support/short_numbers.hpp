@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "engine/support/unaligned.hpp"
 
@@ -21,16 +22,16 @@ inline char* put_number(std::uint64_t number, char* out) {
   }
 }
 
-/// Takes no more units than a number can have.
+/// Nullopt if it has more units than a number can.
 template <class NextUnit>
-std::uint64_t take_number(const NextUnit& next_unit) {
+std::optional<std::uint64_t> take_number(const NextUnit& next_unit) {
   std::uint64_t number = 0;
-  std::uint16_t unit = more_units;
-  for (unsigned shift = 0; unit >= more_units && shift < 64; shift += 15) {
-    unit = next_unit();
+  for (unsigned shift = 0; shift < 64; shift += 15) {
+    const std::uint16_t unit = next_unit();
     number |= std::uint64_t{unit & 0x7FFFU} << shift;
+    if (unit < more_units) return number;
   }
-  return number;
+  return std::nullopt;
 }
 
 }  // namespace bitsieve

@@ -147,5 +147,22 @@ TEST_P(Exchange, RefusesBlocksThatAreCutShort) {
   EXPECT_EQ(folder.names(), std::set<std::string>{"a"});
 }
 
+TEST_P(Exchange, RefusesANumberThatIsTooLong) {
+  folder.write("a", "1\n");
+  std::string answer;
+  const Whole whole{exchange::Question::unite, {}, {}, {Input::file(folder / "a")}, Output::string(answer),
+                    {.type = KeyType::integer}};
+  const auto reduce_number_of = [&](std::size_t units) {
+    std::string block(16, '\0');
+    block[4] = static_cast<char>(8 + (2 * units));
+    for (std::size_t unit = 1; unit < units; ++unit) block.append("\x00\x80", 2);
+    block.append("\x01").append(9, '\0');
+    exchange::reduce(whole, Input::memory(block));
+  };
+  reduce_number_of(5);
+  EXPECT_EQ(answer, "1152921504606846976\n");
+  EXPECT_THROW(reduce_number_of(6), DamagedFile);
+}
+
 }  // namespace
 }  // namespace bitsieve::test

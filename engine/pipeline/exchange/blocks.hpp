@@ -101,10 +101,12 @@ class BlockReader {
   [[noreturn]] static void refuse();
 
   static std::uint64_t next_number(std::string_view& rest) {
-    return take_number([&] {
+    const std::optional<std::uint64_t> number = take_number([&] {
       require(rest.size() >= 2);
       return load<std::uint16_t>(&std::exchange(rest, rest.substr(2)).front());
     });
+    if (!number) refuse();
+    return *number;
   }
 
   std::string_view read_payload(Bytes& bytes);
