@@ -144,7 +144,6 @@ struct HeadKernels {
 struct KeySummary {
   uint64_t least;
   uint64_t most;
-  uint64_t varying_bits;
   bool ascending;
 };
 

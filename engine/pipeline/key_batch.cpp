@@ -11,7 +11,7 @@ void KeyBatch::restart(std::size_t capacity) {
   buffer_.room_for(capacity);
   count_ = 0;
   capacity_ = capacity;
-  summary_ = {.least = UINT64_MAX, .most = 0, .varying_bits = 0, .ascending = true};
+  summary_ = {.least = UINT64_MAX, .most = 0, .ascending = true};
   sampled_.clear();
 }
 

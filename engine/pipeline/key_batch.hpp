@@ -22,7 +22,6 @@ class KeyBatch {
   /// Takes in the keys that have been written from end() on.
   void grow_to(const std::uint64_t* new_end);
 
-  /// Leaves out varying_bits.
   [[nodiscard]] const kernels::KeySummary& summary() const { return summary_; }
   /// The candidates for a KeySample.
   [[nodiscard]] std::span<const std::uint64_t> sampled() const { return sampled_; }

@@ -6,59 +6,54 @@
 namespace bitsieve::kernels {
 namespace {
 
-template <class L>
-struct RunningSummary {
-  using Words = WordsOf<L>;
-  Words first;
-  Words least = first;
-  Words most = first;
-  Words varying = Words(uint64_t{0});
-  unsigned descents = 0;
-
-  /// Of so many registers, which meet in pairs: without AVX-512 a running minimum is a long chain.
-  template <size_t Registers>
-  [[gnu::always_inline]] void add(const uint64_t* keys) {
-    Words low;
-    Words high;
-    bound<Registers>(keys, low, high);
-    least = L::min(least, low);
-    most = L::max(most, high);
+/// The first index from `from` whose key is below the one before it, or n.
+inline size_t find_descent(const uint64_t* keys, size_t from, size_t n) {
+  for (; from + Native::width <= n; from += Native::width) {
+    const unsigned descents = Native::bits(Native::load(keys + from) < Native::load(keys + from - 1));
+    if (descents != 0) return from + static_cast<size_t>(__builtin_ctz(descents));
   }
+  while (from < n && keys[from] >= keys[from - 1]) ++from;
+  return from;
+}
 
-  template <size_t Registers>
-  [[gnu::always_inline]] void bound(const uint64_t* keys, Words& low, Words& high) {
-    if constexpr (Registers == 1) {
-      low = high = L::load(keys);
-      varying = varying | (low ^ first);
-      descents |= L::bits(low < L::load(keys - 1));
-    } else {
-      Words other_low;
-      Words other_high;
-      bound<Registers / 2>(keys, low, high);
-      bound<Registers / 2>(keys + (Registers / 2 * L::width), other_low, other_high);
-      low = L::min(low, other_low);
-      high = L::max(high, other_high);
-    }
+/// Of keys that do not ascend. Registers meet in pairs: without AVX-512 a running minimum is a long chain.
+template <class Min, class Max>
+KeySummary bound_keys(const uint64_t* keys, size_t n, Min min, Max max) {
+  constexpr size_t width = Native::width;
+  Native::Words least(keys[0]);
+  Native::Words most = least;
+  size_t i = 0;
+  for (; i + (4 * width) <= n; i += 4 * width) {
+    const auto joined = [=](Native::Words running, auto join) {
+      const auto pair = [=](size_t at) {
+        return join(Native{}, Native::load(keys + at), Native::load(keys + at + width));
+      };
+      return join(Native{}, running, join(Native{}, pair(i), pair(i + (2 * width))));
+    };
+    least = joined(least, min);
+    most = joined(most, max);
   }
-};
-
-inline KeySummary summarize(const uint64_t* keys, size_t n) {
-  RunningSummary<Native> wide{.first = Native::Words(keys[0])};
-  RunningSummary<Scalar> all{.first = keys[0]};
-  size_t i = 1;
-  for (; i + (4 * Native::width) <= n; i += 4 * Native::width) wide.add<4>(keys + i);
-  for (; i + Native::width <= n; i += Native::width) wide.add<1>(keys + i);
-  for (; i < n; ++i) all.add<1>(keys + i);
-  const auto join_lanes = [](Native::Words words, uint64_t result, auto join) {
-    uint64_t lanes[Native::width];
-    Native::store(lanes, words);
+  const auto finished = [=](Native::Words running, auto join) {
+    uint64_t lanes[width];
+    Native::store(lanes, running);
+    uint64_t result = keys[0];
     for (const uint64_t lane : lanes) result = join(Scalar{}, result, lane);
+    for (size_t rest = i; rest < n; ++rest) result = join(Scalar{}, result, keys[rest]);
     return result;
   };
-  return {.least = join_lanes(wide.least, all.least, lane_min),
-          .most = join_lanes(wide.most, all.most, lane_max),
-          .varying_bits = join_lanes(wide.varying, all.varying, lane_or),
-          .ascending = (wide.descents | all.descents) == 0};
+  return {.least = finished(least, min), .most = finished(most, max), .ascending = false};
+}
+
+inline KeySummary summarize(const uint64_t* keys, size_t n) {
+  if (find_descent(keys, 1, n) == n) return {.least = keys[0], .most = keys[n - 1], .ascending = true};
+  // Comparing halves is several times cheaper without AVX-512, and exact if the high ones are all alike.
+  if ((keys[0] ^ keys[n - 1]) >> 32 == 0) {
+    const KeySummary by_halves = bound_keys(
+        keys, n, [](auto lanes, auto a, auto b) { return lanes.min_halves(a, b); },
+        [](auto lanes, auto a, auto b) { return lanes.max_halves(a, b); });
+    if ((by_halves.least ^ by_halves.most) >> 32 == 0) return by_halves;
+  }
+  return bound_keys(keys, n, lane_min, lane_max);
 }
 
 // So few are chosen that a branch costs less than packing every register.

@@ -27,7 +27,7 @@ template <class Parse>
 template <class L>
 WordsOf<L> covered_bytes(WordsOf<L> length, uint64_t skipped) {
   using Words = WordsOf<L>;
-  if (skipped != 0) length = L::max(length, Words(skipped)) - Words(skipped);
+  if (skipped != 0) length = L::max_halves(length, Words(skipped)) - Words(skipped);
   return ~L::shift_right(Words(~uint64_t{0}), length << 3);
 }
 
@@ -53,16 +53,15 @@ template <class L>
   L::load_before(text, ends, earlier, later);
   value = L::multiply_low(eight_digits(earlier, 8), 100'000'000) + eight_digits(later, 0);
 
-  unsigned good = lanes_between<L>(length, 1, 16);
-  if (good != all_lanes<L>) {
-    constexpr uint64_t scale = 10'000'000'000'000'000;
-    L::load_before(text - 16, ends, earlier, later);
-    const Words top = eight_digits(later, 16);
-    const Words scaled = L::multiply_low(top, scale & 0xFFFFFFFF) + (L::multiply_low(top, scale >> 32) << 32);
-    value = value + scaled;
-    good = lanes_between<L>(length, 1, 24) & lanes_between<L>(top, 0, ~uint64_t{0} / scale) &
-           ~L::bits(value < scaled);
-  }
+  if (L::bits((faults | ((length - Words(1)) >> 4)) == zero) == all_lanes<L>) return 0;
+
+  constexpr uint64_t scale = 10'000'000'000'000'000;
+  L::load_before(text - 16, ends, earlier, later);
+  const Words top = eight_digits(later, 16);
+  const Words scaled = L::multiply_low(top, scale & 0xFFFFFFFF) + (L::multiply_low(top, scale >> 32) << 32);
+  value = value + scaled;
+  const unsigned good = lanes_between<L>(length, 1, 24) & lanes_between<L>(top, 0, ~uint64_t{0} / scale) &
+                        ~L::bits(value < scaled);
   return (good & L::bits(faults == zero)) ^ all_lanes<L>;
 }
 

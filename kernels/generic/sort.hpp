@@ -55,14 +55,13 @@ inline void insertion_sort(uint64_t* keys, size_t n) {
   for (size_t i = 0; i < n; ++i) keys[high_cursors[high(scratch[i])]++] = scratch[i];
 }
 
-/// The first index from `from` whose key is below the one before it, or n.
-inline size_t find_descent(const uint64_t* keys, size_t from, size_t n) {
-  for (; from + Native::width <= n; from += Native::width) {
-    const unsigned descents = Native::bits(Native::load(keys + from) < Native::load(keys + from - 1));
-    if (descents != 0) return from + static_cast<size_t>(__builtin_ctz(descents));
-  }
-  while (from < n && keys[from] >= keys[from - 1]) ++from;
-  return from;
+/// The lowest bit in which keys differ, as some do. Mostly the first few show that it is the last.
+inline unsigned lowest_varying_bit(const uint64_t* keys, size_t n) {
+  const auto change = [=]<class L>(L, size_t i) { return L::load(keys + i) ^ WordsOf<L>(keys[0]); };
+  uint64_t early = 0;
+  for (size_t i = 0; i < n && i < 16; ++i) early |= change(Scalar{}, i);
+  if (early % 2 != 0) return 0;
+  return static_cast<unsigned>(__builtin_ctzll(reduce_lanes(n, 0, change, lane_or)));
 }
 
 // Each level of recursion settles at least 10 bits.
@@ -75,7 +74,7 @@ inline void sort_keys(uint64_t* keys, size_t n, uint64_t* scratch) {
   if (summary.ascending) return;
 
   const unsigned top = bit_width(summary.most - summary.least);
-  const auto bottom = static_cast<unsigned>(__builtin_ctzll(summary.varying_bits));
+  const unsigned bottom = lowest_varying_bit(keys, n);
   const uint64_t wanted = Scalar::min(top - bottom, bit_width(n) + spare_prefix_bits);
   const auto digit_bits = static_cast<unsigned>(Scalar::min((wanted + 1) / 2, max_digit_bits));
   const unsigned shift = top > 2 * digit_bits ? top - (2 * digit_bits) : 0;

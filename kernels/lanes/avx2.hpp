@@ -49,6 +49,9 @@ struct Native : Vector<xsimd::avx2>, Blocks256 {
     __builtin_memcpy(to, &packed, sizeof packed);
   }
 
+  static Words min_halves(Words a, Words b) { return _mm256_min_epu32(a, b); }
+  static Words max_halves(Words a, Words b) { return _mm256_max_epu32(a, b); }
+
   static Words shift_left(Words words, Words by) { return _mm256_sllv_epi64(words, by); }
   static Words shift_right(Words words, Words by) { return _mm256_srlv_epi64(words, by); }
 

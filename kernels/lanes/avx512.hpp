@@ -26,6 +26,9 @@ struct Native : Vector<xsimd::avx512bw>, Blocks256 {
         to, _mm512_permutexvar_epi8(_mm512_loadu_si512(triple_bytes.order), _mm512_loadu_si512(from)));
   }
 
+  static Words min_halves(Words a, Words b) { return _mm512_min_epu32(a, b); }
+  static Words max_halves(Words a, Words b) { return _mm512_max_epu32(a, b); }
+
   static Words shift_left(Words words, Words by) { return _mm512_sllv_epi64(words, by); }
   static Words shift_right(Words words, Words by) { return _mm512_srlv_epi64(words, by); }
   static Words popcount(Words words) { return _mm512_popcnt_epi64(words); }

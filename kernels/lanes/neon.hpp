@@ -34,6 +34,13 @@ struct Native : Vector<xsimd::neon64> {
     __builtin_memcpy(to, &packed, sizeof packed);
   }
 
+  static Words min_halves(Words a, Words b) {
+    return vreinterpretq_u64_u32(vminq_u32(vreinterpretq_u32_u64(a), vreinterpretq_u32_u64(b)));
+  }
+  static Words max_halves(Words a, Words b) {
+    return vreinterpretq_u64_u32(vmaxq_u32(vreinterpretq_u32_u64(a), vreinterpretq_u32_u64(b)));
+  }
+
   // The instruction reads only the count's low byte, as a signed number.
   static int64x2_t shift_count(Words by) {
     return vreinterpretq_s64_u64(select(by < Words(64), by, Words(64)));

@@ -46,6 +46,13 @@ struct Scalar {
   static Words select(bool mask, Words yes, Words no) { return mask ? yes : no; }
   static Words min(Words a, Words b) { return b < a ? b : a; }
   static Words max(Words a, Words b) { return a < b ? b : a; }
+  /// The same for each half of each lane by itself.
+  static Words min_halves(Words a, Words b) {
+    return (min(a >> 32, b >> 32) << 32) | (min(a << 32, b << 32) >> 32);
+  }
+  static Words max_halves(Words a, Words b) {
+    return (max(a >> 32, b >> 32) << 32) | (max(a << 32, b << 32) >> 32);
+  }
 
   /// Stores the lanes named by `chosen` side by side, and anything in the rest of a register's width.
   static void store_chosen(uint64_t* to, Words words, unsigned /*chosen*/) { *to = words; }

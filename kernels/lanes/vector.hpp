@@ -17,6 +17,15 @@ Words multiply_by_halves(Words words, uint64_t factor) {
   return Lanes::multiply_low(words, low) + (crossed << 32);
 }
 
+/// Anything for a word without one.
+inline uint64_t lowest_one(uint64_t word) {
+#ifdef __BMI__
+  return _tzcnt_u64(word);
+#else
+  return static_cast<uint64_t>(__builtin_ctzll(word | (1ULL << 63)));
+#endif
+}
+
 /// Where each byte of a list of triples stands in a list of 32-bit values.
 struct TripleBytes {
   alignas(64) std::uint8_t order[64] = {};
@@ -46,7 +55,7 @@ struct Vector {
     do {
 #pragma GCC unroll 4
       for (int i = 0; i < 4; ++i) {
-        *out++ = base + static_cast<uint32_t>(__builtin_ctzll(word | (1ULL << 63)));
+        *out++ = base + static_cast<uint32_t>(lowest_one(word));
         word &= word - 1;
       }
     } while (out < end);

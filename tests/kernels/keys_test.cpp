@@ -67,13 +67,23 @@ TEST_P(KeyKernels, Summarize) {
     Words keys = random_keys(n + 1);
     if (n % 3 != 0) std::ranges::sort(keys);
     if (n % 3 == 1) std::swap(keys[below(keys.size())], keys[below(keys.size())]);
-    uint64_t varying = 0;
-    for (const uint64_t key : keys) varying |= key ^ keys[0];
     const kernels::KeySummary summary = kernels().keys.summarize(Guarded(keys).data(), keys.size());
     ASSERT_EQ(summary.least, std::ranges::min(keys));
     ASSERT_EQ(summary.most, std::ranges::max(keys));
-    ASSERT_EQ(summary.varying_bits, varying);
     ASSERT_EQ(summary.ascending, std::ranges::is_sorted(keys));
+  }
+}
+
+TEST_P(KeyKernels, SummarizeKeysOfWhichAtMostOneHasAnotherHighHalf) {
+  for (const std::size_t n : lengths()) {
+    for (const uint64_t odd_half : {4U, 5U, 6U}) {
+      Words keys(n + 1);
+      for (uint64_t& key : keys) key = (uint64_t{5} << 32) | below(uint64_t{1} << 32);
+      keys[below(keys.size())] = (odd_half << 32) | below(uint64_t{1} << 32);
+      const kernels::KeySummary summary = kernels().keys.summarize(Guarded(keys).data(), keys.size());
+      ASSERT_EQ(summary.least, std::ranges::min(keys));
+      ASSERT_EQ(summary.most, std::ranges::max(keys));
+    }
   }
 }
 
