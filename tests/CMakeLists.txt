@@ -21,6 +21,7 @@ add_executable(
   jobs/api_test.cpp
   jobs/budget_test.cpp
   jobs/exchange_test.cpp
+  jobs/file_cache_test.cpp
   jobs/model_test.cpp
   jobs/reading_test.cpp
   jobs/sift_model_test.cpp

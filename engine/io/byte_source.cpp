@@ -55,6 +55,13 @@ class RegularFileSource final : public ByteSource {
   void read_reserved(std::uint64_t offset, std::span<char> out) const override {
     if (read_fully_at(file_.descriptor(), offset, out, name_) < out.size()) throw_shrunk();
   }
+  void uncache_behind(std::uint64_t offset, std::size_t count) const override {
+    // The cache gives up only whole folios, which may be larger than a block.
+    constexpr std::uint64_t step = std::uint64_t{8} << 20;
+    const std::uint64_t passed = offset / step;
+    if (passed > 0 && passed != (offset + count) / step)
+      uncache(file_.descriptor(), (passed - 1) * step, step);
+  }
   [[nodiscard]] std::uint64_t bytes_consumed() const override { return offset_ - start_; }
 
  private:

@@ -26,7 +26,7 @@ inline void require_intact(bool condition, const char* fault) {
   if (!condition) throw StreamFault(fault);
 }
 
-/// For one thread at a time, except for read_reserved().
+/// For one thread at a time, except for read_reserved() and uncache_behind().
 class ByteSource {
  public:
   ByteSource() = default;
@@ -50,6 +50,8 @@ class ByteSource {
     return ahead_.empty() ? reserve_next(count) : std::nullopt;
   }
   virtual void read_reserved(std::uint64_t /*offset*/, std::span<char> /*out*/) const {}
+  /// Lets the system's cache drop what lies some way before reserved bytes that have been read.
+  virtual void uncache_behind(std::uint64_t /*offset*/, std::size_t /*count*/) const {}
 
   /// How much of the underlying file has been read or reserved.
   [[nodiscard]] virtual std::uint64_t bytes_consumed() const = 0;

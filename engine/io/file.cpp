@@ -54,6 +54,10 @@ bool write_fully(int descriptor, std::string_view bytes, std::optional<std::uint
   return true;
 }
 
+void uncache(int descriptor, std::uint64_t offset, std::uint64_t bytes) noexcept {
+  posix_fadvise(descriptor, static_cast<off_t>(offset), static_cast<off_t>(bytes), POSIX_FADV_DONTNEED);
+}
+
 std::size_t read_fully_at(int descriptor, std::uint64_t offset, std::span<char> out, std::string_view name) {
   std::size_t filled = 0;
   while (filled < out.size()) {

@@ -49,4 +49,7 @@ inline bool same_file(const struct stat& a, const struct stat& b) {
   return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+/// Tells the system that these bytes will not be read again, so that its cache can serve others.
+void uncache(int descriptor, std::uint64_t offset, std::uint64_t bytes) noexcept;
+
 }  // namespace bitsieve

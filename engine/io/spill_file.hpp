@@ -41,6 +41,9 @@ class SpillFile {
   void write_at(std::uint64_t offset, std::string_view bytes);
   /// Lets claim_page() give it out again.
   void free_page(std::uint64_t offset);
+  void uncache(Extent extent) const noexcept {
+    bitsieve::uncache(file_.descriptor(), extent.begin, extent.end - extent.begin);
+  }
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
   [[nodiscard]] std::uint64_t bytes_written() const { return written_; }

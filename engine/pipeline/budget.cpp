@@ -147,6 +147,7 @@ Budget budget_for(const Options& options, const std::vector<Input>& inputs, cons
       share_out(cap - reserved - window.bytes() - running, threads, options.top.has_value(), plan);
   budget.running_set_bytes = running;
   budget.window = window;
+  budget.file_cache_bytes = allowed;
   return budget;
 }
 

@@ -31,6 +31,9 @@ struct Budget {
   /// For a RunningSet.
   std::size_t running_set_bytes = 0;
 
+  /// What the system can cache of the job's files, at best.
+  std::uint64_t file_cache_bytes = UINT64_MAX;
+
   // Tallying. A leaf is cut down to the first size of each pair where that is free, to the second at any
   // cost.
   std::size_t leaf_keys;

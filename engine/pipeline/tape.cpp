@@ -79,7 +79,11 @@ void TapeReader::load_page() {
     if (page == tape_->resident_.size()) page_ = workspace.pool.take();
     Extent extent{.begin = offset_, .end = offset_ + Tape::link_bytes + size};
     workspace.spill.take(extent, {page_.get(), Tape::link_bytes + size});
-    if (pass_ == Pass::last) workspace.spill.free_page(offset_);
+    if (pass_ == Pass::last) {
+      if (workspace.outgrows_file_cache())
+        workspace.spill.uncache({.begin = offset_, .end = offset_ + workspace.pool.page_bytes()});
+      workspace.spill.free_page(offset_);
+    }
     offset_ = load<std::uint64_t>(page_.get());
   }
   at_ = page_.get() + Tape::link_bytes;

@@ -109,6 +109,7 @@ class RandomJobs : public OnEachBackEnd {
             .fan_in = 2 + below(5),
             .groups_a_tier = 2 + below(8),
             .running_set_bytes = power(10, 22),
+            .file_cache_bytes = power(10, 22),
             .leaf_keys = power(5, 8),
             .max_leaf_keys = power(8, 11),
             .plane_bits = power(8, 10),
