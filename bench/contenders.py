@@ -3,12 +3,14 @@
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from jobs import CAP, COMMANDS, Job
 
 THREADS = len(os.sched_getaffinity(0))
+AVX2 = ["--isa", "avx2"]
 
 
 @dataclass(frozen=True)
@@ -20,20 +22,26 @@ class Contender:
     runs_once: bool = False
 
 
-def bitsieve(binary: Path, job: Job, threads: int = THREADS, name: str = "bitsieve") -> Contender:
+def bitsieve(
+    binary: Path, job: Job, threads: int = THREADS, name: str = "bitsieve", extra: Sequence[str] = ()
+) -> Contender:
     options = ["-t", "text" if job.column == "text" else "int", "-j", str(threads), "--temp-dir", "."]
-    return Contender(name, {"": [str(binary), *COMMANDS[job.task], *options, *job.inputs]})
+    return Contender(name, {"": [str(binary), *COMMANDS[job.task], *options, *job.inputs, *extra]})
 
 
 def runs_avx2(binary: Path) -> bool:
-    return subprocess.run([binary, "--isa", "avx2", "--version"], capture_output=True, check=False).returncode == 0
+    return subprocess.run([binary, *AVX2, "--version"], capture_output=True, check=False).returncode == 0
+
+
+def back_end_options(binary: Path) -> list[list[str]]:
+    """For the default, and for AVX2 where that runs."""
+    return [[], AVX2] if runs_avx2(binary) else [[]]
 
 
 def with_each_back_end(binary: Path, job: Job, others: list[Contender]) -> list[Contender]:
     """Adds the default, and AVX2 where that runs. Each follows a peer, as our own run leaves its memory warm."""
-    default = bitsieve(binary, job)
-    on_avx2 = [Contender("On AVX2", {"": [*default.methods[""], "--isa", "avx2"]})] if runs_avx2(binary) else []
-    return [default, others[0], *on_avx2, *others[1:]]
+    on_avx2 = [bitsieve(binary, job, name="On AVX2", extra=AVX2)] if runs_avx2(binary) else []
+    return [bitsieve(binary, job), others[0], *on_avx2, *others[1:]]
 
 
 def duckdb_queries(job: Job) -> dict[str, str]:

@@ -23,42 +23,35 @@ def watched(command: list[str]) -> list[str]:
     return ["time", "-f%M %U %S", "-ousage", *command, "--stats", "stats.json"]
 
 
-def measure_job(track: Track, job: Job, options: list[str], title: str) -> None:
+def measure_job(track: Track, job: Job, options: list[str], title: str) -> float:
     track.generate(job)
-    command = watched([*contenders.bitsieve(track.binary, job).methods[""], *options])
+    command = watched(contenders.bitsieve(track.binary, job, extra=options).methods[""])
     times = [track.time(command, job.inputs) for _ in range(track.runs)]
     print(title, *(f"{each:.3f}" for each in times), file=sys.stderr)
     print_stats(track, title, f"{statistics.median(times):.3g} s")
-
-
-def plain_copies(track: Track, job: Job) -> list[str]:
-    """Moves as many bytes as the last run did, and does nothing else."""
-    dd = "dd bs=64K status=none iflag=count_bytes,skip_bytes"
-    script = f'{dd} if="$1" count=$2 >spill; {dd} if="$1" skip=$2 >/dev/null; {dd} <spill >/dev/null; '
-    script += f"{dd} if=/dev/zero count=$3; rm spill"
-    spilled = json.loads((track.folder / "stats.json").read_text())["bytes_spilled"]
-    return ["sh", "-ec", script, "-", job.inputs[0], str(spilled), str(track.answer.stat().st_size)]
+    return statistics.median(times)
 
 
 def measure_large(track: Track, scale: float) -> None:
     """Needs 35 GB of disk."""
     print_head(*HEAD)
-    for size, cap in ((1, "128M"), (10, "512M")):
-        job = uniform("dedup", "text", size * scale)
+    jobs = {"128M": uniform("dedup", "text", scale), "512M": uniform("dedup", "text", 10 * scale)}
+    small, large = (
         measure_job(track, job, ["--memory", cap], f"`dedup --memory {cap}`, {job.rows:,} URLs")
-        copies = plain_copies(track, job)
-        seconds = statistics.median(track.time(copies, job.inputs) for _ in range(track.runs))
-        print_row("its reads and writes alone, by `dd`", f"{seconds:.3g} s", "", "", "")
+        for cap, job in jobs.items()
+    )
+    print_row("the second against the first", f"{large / small:.1f}x", "", "", "")
 
 
 def measure_extremes(track: Track, scale: float) -> None:
     print_head(*HEAD)
     ten = Job("intersect", "u32", "u32", 10)
     track.generate(ten)
-    command = contenders.bitsieve(track.binary, ten).methods[""]
-    median = statistics.median(track.time(command, ten.inputs) for _ in range(101))
-    track.time(watched(command), ten.inputs)
-    print_stats(track, f"{ten.title}, ten lines", f"{median * 1000:.1f} ms")
+    for isa in contenders.back_end_options(track.binary):
+        command = contenders.bitsieve(track.binary, ten, extra=isa).methods[""]
+        median = statistics.median(track.time(command, ten.inputs) for _ in range(101))
+        track.time(watched(command), ten.inputs)
+        print_stats(track, " ".join([ten.title, *isa]) + ", ten lines", f"{median * 1000:.1f} ms")
 
     for job in [*main_jobs(scale), *text_jobs(scale)]:
         for cap in ([], ["--memory", "128M"]):

@@ -11,12 +11,13 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import contenders
 from chart import Lead, to_svg
 from cluster import race_spark
-from contenders import THREADS, Contender
+from contenders import AVX2, THREADS, Contender
 from jobs import Column, Job, StoredJob, main_jobs, text_jobs, uniform
 from memory import measure_extremes, measure_large
 from tables import print_head, print_row
@@ -58,29 +59,35 @@ def race_text(track: Track, scale: float) -> None:
 
 def race_shapes(track: Track, scale: float, columns: list[Column]) -> None:
     """At a fifth of the full size, which spares the peers most of an hour."""
-    print_head("Shape", "bitsieve", "Against uniform keys", "Fastest peer", "Lead", "On AVX2")
+    print_head("Shape", "bitsieve", "Against uniform keys", "On AVX2", "Fastest peer", "Lead", "On AVX2")
+    back_ends = contenders.back_end_options(track.binary)
     for column in columns:
         plain = uniform("intersect", column, scale / 5)
         for job in (Job("intersect", shape, column, plain.rows) for shape in SHAPES[column]):
             ours_first = contenders.with_each_back_end(track.binary, job, contenders.peers(job))
             entries = [(job, each) for each in [*ours_first[1:], ours_first[0]]]
-            times = track.race([*entries, (plain, contenders.bitsieve(track.binary, plain, name="uniform"))])
-            ours, baseline, narrow = times.pop("bitsieve"), times.pop("uniform"), times.pop("On AVX2", None)
-            name, best = min(times.items(), key=lambda entry: entry[1].seconds)
-            cost, lead = ours.seconds / baseline.seconds, best.seconds / ours.seconds
-            on_avx2 = f"{best.seconds / narrow.seconds:.1f}x" if narrow else ""
-            print_row(job.shape, seconds(ours), f"{cost:.2f}", f"{name} {seconds(best)}", f"{lead:.1f}x", on_avx2)
+            for name, isa in zip(("uniform", "uniform on AVX2"), back_ends, strict=False):
+                entries.append((plain, contenders.bitsieve(track.binary, plain, name=name, extra=isa)))
+            times = track.race(entries)
+            costs, leads = ["", ""], ["", ""]
+            peer = min((each.name for each in contenders.peers(job)), key=lambda name: times[name].seconds)
+            for i, (ours, baseline) in enumerate([("bitsieve", "uniform"), ("On AVX2", "uniform on AVX2")]):
+                if ours in times:
+                    costs[i] = f"{times[ours].seconds / times[baseline].seconds:.2f}"
+                    leads[i] = f"{times[peer].seconds / times[ours].seconds:.1f}x"
+            print_row(job.shape, seconds(times["bitsieve"]), *costs, f"{peer} {seconds(times[peer])}", *leads)
 
 
 def race_scaling(track: Track, scale: float) -> None:
     print_head("Job", "1 thread", "2 threads", "Gain", "A tenth of the rows", "Cost of ten times the rows")
-    for job in [*main_jobs(scale), *text_jobs(scale)[:2]]:
+    for job, isa in product([*main_jobs(scale), *text_jobs(scale)[:2]], contenders.back_end_options(track.binary)):
         tenth = replace(job, rows=job.rows // 10)
         entries = [(job, 1, "one"), (job, 2, "two"), (tenth, 2, "tenth")]
-        times = track.race([(each, contenders.bitsieve(track.binary, each, n, name)) for each, n, name in entries])
+        times = track.race([(each, contenders.bitsieve(track.binary, each, n, name, isa)) for each, n, name in entries])
         one, two, small = times.values()
         gain, growth = one.seconds / two.seconds, two.seconds / small.seconds
-        print_row(job.title, seconds(one), seconds(two), f"{gain:.2f}x", seconds(small), f"{growth:.1f}x")
+        title = " ".join([job.title, *isa])
+        print_row(title, seconds(one), seconds(two), f"{gain:.2f}x", seconds(small), f"{growth:.1f}x")
 
 
 def race_stored(track: Track, scale: float) -> None:
@@ -118,7 +125,7 @@ def race_filters(track: Track, scale: float) -> None:
         "peer check": [*piped, rows, "bloom", "check", "peer.bloom"],
     }
     if contenders.runs_avx2(track.binary):
-        commands |= {f"avx2 {name}": [*commands[name], "--isa", "avx2"] for name in ("build", "check")}
+        commands |= {f"avx2 {name}": [*commands[name], *AVX2] for name in ("build", "sized build", "check")}
     for name, command in commands.items():
         track.time(command, job.inputs)
         if name.endswith("check"):
@@ -133,8 +140,11 @@ def race_filters(track: Track, scale: float) -> None:
             title, f"{own:.3g} s", f"{peer:.3g} s", f"{peer / own:.0f}x", f"{peer / narrow:.0f}x" if narrow else ""
         )
         track.leads.append(Lead(title, own, "bloom", peer))
-    sized = times["sized build"]
-    print_row("`bloom build` url, sizing itself", f"{sized:.3g} s", "", f"{sized / times['build']:.1f} times `-n`", "")
+    costs = (
+        f"{times[f'{isa}sized build'] / times[f'{isa}build']:.1f} times `-n`" if f"{isa}build" in times else ""
+        for isa in ("", "avx2 ")
+    )
+    print_row("`bloom build` url, sizing itself", f"{times['sized build']:.3g} s", "", *costs)
 
 
 def measure_rates(track: Track, scale: float) -> None:
