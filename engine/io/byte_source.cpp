@@ -56,11 +56,10 @@ class RegularFileSource final : public ByteSource {
     if (read_fully_at(file_.descriptor(), offset, out, name_) < out.size()) throw_shrunk();
   }
   void uncache_behind(std::uint64_t offset, std::size_t count) const override {
-    // The cache gives up only whole folios, which may be larger than a block.
+    // Seldom, and well behind the blocks that other threads are reading.
     constexpr std::uint64_t step = std::uint64_t{8} << 20;
-    const std::uint64_t passed = offset / step;
-    if (passed > 0 && passed != (offset + count) / step)
-      uncache(file_.descriptor(), (passed - 1) * step, step);
+    if (offset > start_ + step && offset / step != (offset + count) / step)
+      uncache(file_.descriptor(), start_, offset - start_ - step);
   }
   [[nodiscard]] std::uint64_t bytes_consumed() const override { return offset_ - start_; }
 

@@ -39,15 +39,14 @@ void check_names(const std::vector<Input>& inputs, const Output& output) {
   }
 }
 
-std::optional<std::uint64_t> check_files(const std::vector<Input>& inputs, const Output& output) {
+InputSizes check_files(const std::vector<Input>& inputs, const Output& output) {
   const std::optional<struct stat> written = written_in_place(output);
   std::set<std::pair<dev_t, ino_t>> pipes;
-  std::uint64_t total = 0;
-  bool total_known = true;
+  InputSizes sizes;
   for (const Input& input : inputs) {
     const std::optional<struct stat> status = inspect(input);
     if (!status) {
-      total += std::get<std::string_view>(input.source).size();
+      sizes.known_bytes += std::get<std::string_view>(input.source).size();
       continue;
     }
     if (written && same_file(*written, *status)) {
@@ -58,10 +57,10 @@ std::optional<std::uint64_t> check_files(const std::vector<Input>& inputs, const
     if (S_ISFIFO(status->st_mode) && !pipes.emplace(status->st_dev, status->st_ino).second) {
       throw BadArgument(printable(input.name) + " is a pipe that is named twice, but can be read only once");
     }
-    total += static_cast<std::uint64_t>(status->st_size);
-    total_known = total_known && S_ISREG(status->st_mode);
+    sizes.known_bytes += static_cast<std::uint64_t>(status->st_size);
+    sizes.all_known = sizes.all_known && S_ISREG(status->st_mode);
   }
-  return total_known ? std::optional(total) : std::nullopt;
+  return sizes;
 }
 
 }  // namespace bitsieve

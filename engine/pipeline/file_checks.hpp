@@ -1,7 +1,7 @@
 // What can be found wrong with a job's files before anything is read.
 #pragma once
 
-#include <optional>
+#include <cstdint>
 #include <vector>
 
 #include "bitsieve/input.hpp"
@@ -12,7 +12,13 @@ namespace bitsieve {
 /// Throws BadArgument if the inputs and the output could not be used under these names.
 void check_names(const std::vector<Input>& inputs, const Output& output);
 
-/// Throws if an input is missing or is also the output, and otherwise returns their total size, if known.
-std::optional<std::uint64_t> check_files(const std::vector<Input>& inputs, const Output& output);
+struct InputSizes {
+  std::uint64_t known_bytes = 0;
+  /// A pipe's is not.
+  bool all_known = true;
+};
+
+/// Throws if an input is missing or is also the output.
+InputSizes check_files(const std::vector<Input>& inputs, const Output& output);
 
 }  // namespace bitsieve

@@ -9,8 +9,9 @@ JobFrame::JobFrame(const std::vector<Input>& inputs, const Output& output, const
                    const Budget& budget, const InputShare& share)
     : inputs_(inputs), options_(options), share_(share), dialect_(options), workspace_(budget, options) {
   check_names(inputs, output);
-  workspace_.monitor.progress().bytes_total = check_files(inputs, output);
-  workspace_.input_bytes = workspace_.monitor.progress().bytes_total.value_or(0);
+  const InputSizes sizes = check_files(inputs, output);
+  workspace_.input_bytes = sizes.known_bytes;
+  if (sizes.all_known) workspace_.monitor.progress().bytes_total = sizes.known_bytes;
   // A directory that was named and cannot be used should fail now, not hours into the job.
   if (!options.temp_dir.empty()) workspace_.spill.open();
 }

@@ -142,7 +142,7 @@ void Scanner::account(Block& block) {
 }
 
 void Scanner::release(Block& block) const {
-  if (block.reserved_at && workspace_.outgrows_file_cache())
+  if (block.reserved_at && workspace_.uncaches_input())
     input_.bytes->uncache_behind(*block.reserved_at, block.bytes.size());
   block.long_rows.clear(0);
   block.key_text.clear(workspace_.budget.usual_block_text());

@@ -80,7 +80,7 @@ void TapeReader::load_page() {
     Extent extent{.begin = offset_, .end = offset_ + Tape::link_bytes + size};
     workspace.spill.take(extent, {page_.get(), Tape::link_bytes + size});
     if (pass_ == Pass::last) {
-      if (workspace.outgrows_file_cache())
+      if (workspace.uncaches_spill())
         workspace.spill.uncache({.begin = offset_, .end = offset_ + workspace.pool.page_bytes()});
       workspace.spill.free_page(offset_);
     }

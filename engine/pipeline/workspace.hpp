@@ -14,12 +14,13 @@ struct Workspace {
   Workspace(const Budget& shares, const Options& options)
       : budget(shares), pool(shares.page_bytes), spill(options.temp_dir), monitor(options) {}
 
-  /// Whether input, temporary file and output are likely to push each other out of the system's cache. Left
-  /// to itself it would keep what is done with, and read the temporary file back from the disk. Thread-safe.
-  [[nodiscard]] bool outgrows_file_cache() const {
-    const std::uint64_t spilled = spill.bytes_written();
-    return spilled > 0 && std::max(spilled, input_bytes) > budget.file_cache_bytes / 3;
+  // Where a job's files would push each other out of the system's cache, it drops those parts that it is done
+  // with, or the system would keep them and read the temporary file back from the disk. Thread-safe.
+  [[nodiscard]] bool uncaches_input() const {
+    return uncaches_spill() || (spill.bytes_written() > 0 && input_bytes > budget.file_cache_bytes / 3);
   }
+  /// Dropping a page first writes it, and a smaller file may never have to reach the disk.
+  [[nodiscard]] bool uncaches_spill() const { return spill.bytes_written() > budget.file_cache_bytes / 4; }
 
   Budget budget;
   /// Of the inputs whose size is known.

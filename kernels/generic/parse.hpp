@@ -53,6 +53,7 @@ template <class L>
   L::load_before(text, ends, earlier, later);
   value = L::multiply_low(eight_digits(earlier, 8), 100'000'000) + eight_digits(later, 0);
 
+  // The usual case: every lane has 1 to 16 bytes, all digits.
   if (L::bits((faults | ((length - Words(1)) >> 4)) == zero) == all_lanes<L>) return 0;
 
   constexpr uint64_t scale = 10'000'000'000'000'000;

@@ -55,7 +55,7 @@ inline void insertion_sort(uint64_t* keys, size_t n) {
   for (size_t i = 0; i < n; ++i) keys[high_cursors[high(scratch[i])]++] = scratch[i];
 }
 
-/// The lowest bit in which keys differ, as some do. Mostly the first few show that it is the last.
+/// The keys must not all be equal. Usually the first few already differ in bit 0.
 inline unsigned lowest_varying_bit(const uint64_t* keys, size_t n) {
   const auto change = [=]<class L>(L, size_t i) { return L::load(keys + i) ^ WordsOf<L>(keys[0]); };
   uint64_t early = 0;

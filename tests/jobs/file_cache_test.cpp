@@ -6,7 +6,9 @@
 #include <algorithm>
 
 #include "engine/pipeline/job.hpp"
-#include "engine/pipeline/workspace.hpp"
+#include "engine/pipeline/job_frame.hpp"
+#include "engine/pipeline/tape.hpp"
+#include "engine/support/machine.hpp"
 #include "tests/support/folder.hpp"
 
 namespace bitsieve::test {
@@ -24,32 +26,79 @@ std::size_t cached_bytes(const std::filesystem::path& path) {
          static_cast<std::size_t>(std::ranges::count_if(pages, [](auto flags) { return flags % 2 != 0; }));
 }
 
-TEST(FileCache, IsOutgrownOnlyByALargeJobThatSpills) {
+/// Gives whether that has left none of it in memory.
+bool move_to_disk(const std::filesystem::path& path) {
+  const File file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  fsync(file.descriptor());
+  posix_fadvise(file.descriptor(), 0, 0, POSIX_FADV_DONTNEED);
+  return cached_bytes(path) == 0;
+}
+
+std::filesystem::path open_file_in(const TestFolder& folder) {
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
+    std::error_code closed;
+    if (std::filesystem::read_symlink(entry, closed).parent_path() ==
+        std::filesystem::canonical(folder.path()))
+      return entry;
+  }
+  throw std::runtime_error("no file is open there");
+}
+
+TEST(FileCache, IsAsLargeAsMemoryAndKnowsFilesBesideAPipe) {
+  const TestFolder folder;
+  folder.write("in", "12345");
+  const std::vector inputs{Input::file(folder / "in"), Input::file("/dev/null")};
+  const Output output = Output::file(folder / "out");
+  const Options options;
+  const Budget budget = budget_for(options, inputs, output, Plan::sift);
+  EXPECT_EQ(budget.file_cache_bytes,
+            std::min(physical_memory(), read_cgroup_limits().memory.value_or(UINT64_MAX)));
+  EXPECT_EQ(JobFrame(inputs, output, options, budget, {}).workspace().input_bytes, 5);
+}
+
+TEST(FileCache, IsSparedOnlyByALargeJobThatSpills) {
   const TestFolder folder;
   const Options options{.temp_dir = folder.path()};
   Budget budget = share_out(Options::min_memory, 1, false);
   budget.file_cache_bytes = 3000;
   Workspace workspace(budget, options);
   workspace.input_bytes = 5000;
-  EXPECT_FALSE(workspace.outgrows_file_cache());
+  EXPECT_FALSE(workspace.uncaches_input());
   workspace.spill.append("x");
-  EXPECT_TRUE(workspace.outgrows_file_cache());
+  EXPECT_TRUE(workspace.uncaches_input());
+  EXPECT_FALSE(workspace.uncaches_spill());
   workspace.input_bytes = 1000;
-  EXPECT_FALSE(workspace.outgrows_file_cache());
-  workspace.spill.append(std::string(1000, 'x'));
-  EXPECT_TRUE(workspace.outgrows_file_cache());
+  EXPECT_FALSE(workspace.uncaches_input());
+  workspace.spill.append(std::string(750, 'x'));
+  EXPECT_TRUE(workspace.uncaches_input());
+  EXPECT_TRUE(workspace.uncaches_spill());
 }
 
-TEST(FileCache, LetsGoOfTheInputOfSuchAJob) {
+TEST(FileCache, LetsGoOfALargeTapeOnItsLastPass) {
+  const TestFolder folder;
+  folder.write("probe", "x");
+  if (!move_to_disk(folder / "probe")) GTEST_SKIP() << "this file system keeps its files in memory";
+  const Options options{.temp_dir = folder.path()};
+  Budget budget = share_out(Options::min_memory, 1, false);
+  const std::string bytes(std::size_t{4} << 20, 'x');
+  budget.file_cache_bytes = bytes.size();
+  Workspace workspace(budget, options);
+  Tape tape(workspace, Tape::Medium::disk);
+  tape.append_exactly(bytes);
+  tape.close();
+  const std::filesystem::path spill = open_file_in(folder);
+  fsync(File(open(spill.c_str(), O_RDONLY | O_CLOEXEC)).descriptor());
+  TapeReader(tape, TapeReader::Pass::last).skip(bytes.size());
+  EXPECT_LT(cached_bytes(spill), bytes.size() / 2);
+}
+
+TEST(FileCache, LetsGoOfALargeJobsInput) {
   const TestFolder folder;
   constexpr std::size_t keys = 50'000;
   std::string rows;
   for (std::size_t key = 0; key < keys; ++key) rows += std::to_string(key) + std::string(1000, 'x') + '\n';
   folder.write("in", rows);
-  const File file(open((folder / "in").c_str(), O_RDONLY | O_CLOEXEC));
-  fsync(file.descriptor());
-  posix_fadvise(file.descriptor(), 0, 0, POSIX_FADV_DONTNEED);
-  if (cached_bytes(folder / "in") > 0) GTEST_SKIP() << "this file system keeps its files in memory";
+  if (!move_to_disk(folder / "in")) GTEST_SKIP() << "this file system keeps its files in memory";
 
   const std::vector inputs{Input::file(folder / "in")};
   const Output output = Output::file(folder / "out");
