@@ -92,6 +92,7 @@ Budget share_out(std::uint64_t memory, unsigned threads, bool ranking, Plan plan
     budget.batch_keys = std::clamp<std::uint64_t>(each / 512, 64 * kib, 512 * kib);
     budget.max_leaf_keys = std::clamp<std::uint64_t>(each / 1024, 64 * kib, 8 * mib);
     budget.max_plane_bits = std::clamp<std::uint64_t>(each / 16, 4 * mib, 16 * mib);
+    budget.spare_leaf_slots = each >= 1024 * mib ? 6 : 1;
     budget.text_bytes = std::clamp<std::uint64_t>(each / 64, mib, 8 * mib);
   };
   const auto working_bytes = [&] { return sifts ? sifting_bytes(budget) : aggregating_bytes(budget); };

@@ -42,6 +42,8 @@ struct Budget {
   std::uint64_t max_plane_bits;
   /// A leaf no wider than this is never cut, however many keys it has. A power of two, from 64.
   std::uint64_t narrow_span;
+  /// So that no thread waits while another writes.
+  std::size_t spare_leaf_slots = 1;
 
   // Sifting. Both are powers of two, with no fewer partitions than shards.
   std::size_t shards;
@@ -66,8 +68,7 @@ struct Budget {
   [[nodiscard]] std::size_t usual_block_text() const { return 6 * block_bytes; }
 
   [[nodiscard]] std::size_t block_slots() const { return std::size_t{4} * threads; }
-  /// With one to spare, so that no thread waits while another writes.
-  [[nodiscard]] std::size_t leaf_slots() const { return threads == 1 ? 1 : std::size_t{threads} + 1; }
+  [[nodiscard]] std::size_t leaf_slots() const { return threads == 1 ? 1 : threads + spare_leaf_slots; }
 };
 
 /// Which parts do a job's work: those for 64-bit keys, or the sifter.

@@ -17,7 +17,10 @@ JobFrame::JobFrame(const std::vector<Input>& inputs, const Output& output, const
 }
 
 Stats JobFrame::run(const std::function<void(Stats&)>& work) {
-  run_with_threads(workspace_.budget.threads, [&] { work(stats_); });
+  run_with_threads(workspace_.budget.threads, [&] {
+    work(stats_);
+    if (workspace_.pool.bytes_in_use() == 0) workspace_.pool.release();
+  });
   stats_.results = workspace_.monitor.progress().results;
   stats_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   stats_.process_peak_memory = peak_resident_memory();

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/support/parallel.hpp"
+
 namespace bitsieve {
 
 std::shared_ptr<char> PagePool::take() {
@@ -39,6 +41,16 @@ void PagePool::warm_up(std::size_t max_bytes) {
 }
 
 void PagePool::release() {
+  constexpr std::size_t worth_sharing = 16 * huge_page_bytes;
+  try {
+    // Giving back small pages takes 0.1 s a GB, which the threads can share.
+    if (bytes_mapped() >= worth_sharing)
+      parallel_ranges(slabs_.size(), [this](std::size_t begin, std::size_t end) {
+        for (const Buffer<char>& slab : std::span(slabs_).subspan(begin, end - begin)) slab.discard();
+      });
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the answer may be in place, and one
+                                     // thread will do.
+  }
   free_pages_.clear();
   slabs_.clear();
   untouched_ = {};

@@ -76,6 +76,8 @@ void touch_pages(std::span<char> pages) noexcept {
   for (std::size_t at = 0; at < pages.size(); at += small_page_bytes) pages[at] = 0;
 }
 
+void discard_pages(void* start, std::size_t bytes) noexcept { madvise(start, bytes, MADV_DONTNEED); }
+
 void prefer_huge_pages(void* start, std::size_t bytes) noexcept { madvise(start, bytes, MADV_HUGEPAGE); }
 
 void convert_to_huge_pages(void* start, std::size_t bytes) noexcept {

@@ -20,6 +20,8 @@ void* remap_pages(void* start, std::size_t bytes, std::size_t new_bytes);
 
 /// Makes fresh pages resident, in one call where the system has one.
 void touch_pages(std::span<char> pages) noexcept;
+/// Makes them fresh again. Unlike unmapping, several threads can do this at once.
+void discard_pages(void* start, std::size_t bytes) noexcept;
 
 /// Asks for huge pages. They make first touches and random access cheaper, but one write costs 2 MiB.
 void prefer_huge_pages(void* start, std::size_t bytes) noexcept;
@@ -53,6 +55,8 @@ class Buffer {
     }
     return data_;
   }
+
+  void discard() const noexcept { discard_pages(data_, bytes_); }
 
   [[nodiscard]] T* data() const noexcept { return data_; }
 

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "engine/pipeline/key_sample.hpp"
+#include "engine/pipeline/page_pool.hpp"
 #include "engine/support/machine.hpp"
 #include "engine/support/page_choice.hpp"
 #include "tests/support/folder.hpp"
@@ -64,6 +65,22 @@ TEST(PageChoice, FollowsWhatTheSystemCharges) {
   EXPECT_EQ(huge_of_200(4400, 5000), 196);
   EXPECT_GT(huge_of_200(60, 550), 198);
   EXPECT_EQ(huge_of_200(60, 550), 200);
+}
+
+TEST(PagePool, ServesAgainOnceItHasGivenAllBack) {
+  constexpr std::size_t page_bytes = std::size_t{64} << 10;
+  PagePool pool(page_bytes);
+  for (int round = 0; round < 2; ++round) {
+    std::vector<std::shared_ptr<char>> pages(600);
+    for (std::shared_ptr<char>& page : pages) {
+      page = pool.take();
+      EXPECT_EQ(std::exchange(*page, 'x'), 0);
+    }
+    EXPECT_GE(pool.bytes_mapped(), pages.size() * page_bytes);
+    pages.clear();
+    pool.release();
+    EXPECT_EQ(pool.bytes_mapped(), 0);
+  }
 }
 
 TEST(KeySample, TellsCloseKeysFromScatteredOnes) {

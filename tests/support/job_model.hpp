@@ -115,6 +115,7 @@ class RandomJobs : public OnEachBackEnd {
             .plane_bits = power(8, 10),
             .max_plane_bits = power(10, 16),
             .narrow_span = power(6, 8),
+            .spare_leaf_slots = 1 + below(6),
             .shards = shards,
             .partitions = shards * power(1, 2),
             .hash_bits = below(2) == 0 ? 8U : 64U,
