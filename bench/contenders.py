@@ -25,7 +25,8 @@ class Contender:
 def bitsieve(
     binary: Path, job: Job, threads: int = THREADS, name: str = "bitsieve", extra: Sequence[str] = ()
 ) -> Contender:
-    options = ["-t", "text" if job.column == "text" else "int", "-j", str(threads), "--temp-dir", "."]
+    options = ["-t", "text" if job.column == "text" else "int", "-j", str(threads)]
+    options += [] if "--temp-dir" in extra else ["--temp-dir", "."]
     return Contender(name, {"": [str(binary), *COMMANDS[job.task], *options, *job.inputs, *extra]})
 
 

@@ -3,6 +3,8 @@
 import json
 import statistics
 import sys
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import contenders
 from jobs import Job, main_jobs, text_jobs, uniform
@@ -12,35 +14,61 @@ from track import Track
 HEAD = ("Job", "Time", "Processor time: own, system's", "Peak memory", "Spilled")
 
 
-def print_stats(track: Track, title: str, time: str) -> None:
+class Usage(NamedTuple):
+    seconds: float
+    own_seconds: float
+    system_seconds: float
+    peak_mib: float
+    spilled_mib: float
+
+
+def measure(track: Track, command: list[str], inputs: list[str], feeder: Sequence[str] = ()) -> Usage:
     # GNU time starts the job from a small process; the peak that a child of Python reports includes Python's.
-    peak, own, system = (track.folder / "usage").read_text().split()
-    spilled = json.loads((track.folder / "stats.json").read_text())["bytes_spilled"] / 2**20
-    print_row(title, time, f"{own} s, {system} s", f"{int(peak) / 1024:.0f} MiB", f"{spilled:.0f} MiB")
+    seconds = track.time([*feeder, "time", "-f%M %U %S", "-ousage", *command, "--stats", "stats.json"], inputs)
+    peak, own, system = map(float, (track.folder / "usage").read_text().split())
+    spilled = json.loads((track.folder / "stats.json").read_text())["bytes_spilled"]
+    return Usage(seconds, own, system, peak / 2**10, spilled / 2**20)
 
 
-def watched(command: list[str]) -> list[str]:
-    return ["time", "-f%M %U %S", "-ousage", *command, "--stats", "stats.json"]
+def print_usage(title: str, usage: Usage) -> None:
+    time = f"{usage.seconds * 1000:.1f} ms" if usage.seconds < 0.1 else f"{usage.seconds:.3g} s"
+    processor = f"{usage.own_seconds:.2f} s, {usage.system_seconds:.2f} s"
+    print_row(title, time, processor, f"{usage.peak_mib:.0f} MiB", f"{usage.spilled_mib:.0f} MiB")
 
 
-def measure_job(track: Track, job: Job, options: list[str], title: str) -> float:
-    track.generate(job)
-    command = watched(contenders.bitsieve(track.binary, job, extra=options).methods[""])
-    times = [track.time(command, job.inputs) for _ in range(track.runs)]
-    print(title, *(f"{each:.3f}" for each in times), file=sys.stderr)
-    print_stats(track, title, f"{statistics.median(times):.3g} s")
-    return statistics.median(times)
+def measure_in_turn(track: Track, entries: dict[str, tuple[Job, list[str]]]) -> list[Usage]:
+    """The median of each figure but the peak, of which the highest counts."""
+    runs: dict[str, list[Usage]] = {title: [] for title in entries}
+    for _ in range(track.runs):
+        for title, (job, options) in entries.items():
+            track.generate(job)
+            command = contenders.bitsieve(track.binary, job, extra=options).methods[""]
+            runs[title].append(measure(track, command, job.inputs))
+    usages = []
+    for title, each in runs.items():
+        print(title, *each, sep="\n  ", file=sys.stderr)
+        medians = Usage(*map(statistics.median, zip(*each, strict=True)))
+        usages.append(medians._replace(peak_mib=max(run.peak_mib for run in each)))
+        print_usage(title, usages[-1])
+    return usages
+
+
+def compare_sizes(track: Track, scale: float, options: list[str], setting: str) -> None:
+    jobs = {"128M": uniform("dedup", "text", scale), "512M": uniform("dedup", "text", 10 * scale)}
+    entries = {
+        f"`dedup --memory {cap}`, {job.rows:,} URLs, {setting}": (job, ["--memory", cap, *options])
+        for cap, job in jobs.items()
+    }
+    small, large = measure_in_turn(track, entries)
+    wall, own, system = (f"{a / b:.1f}x" if b else "" for a, b in zip(large[:3], small[:3], strict=True))
+    print_row("the second against the first", wall, f"{own}, {system}", "", "")
 
 
 def measure_large(track: Track, scale: float) -> None:
-    """Needs 35 GB of disk."""
+    """Needs 35 GB of disk, and 24 GiB of memory."""
     print_head(*HEAD)
-    jobs = {"128M": uniform("dedup", "text", scale), "512M": uniform("dedup", "text", 10 * scale)}
-    small, large = (
-        measure_job(track, job, ["--memory", cap], f"`dedup --memory {cap}`, {job.rows:,} URLs")
-        for cap, job in jobs.items()
-    )
-    print_row("the second against the first", f"{large / small:.1f}x", "", "", "")
+    compare_sizes(track, scale, [], "to disk")
+    compare_sizes(track, scale, ["--temp-dir", "/dev/shm", "-o", "/dev/null"], "disk aside")
 
 
 def measure_extremes(track: Track, scale: float) -> None:
@@ -50,14 +78,13 @@ def measure_extremes(track: Track, scale: float) -> None:
     for isa in contenders.back_end_options(track.binary):
         command = contenders.bitsieve(track.binary, ten, extra=isa).methods[""]
         median = statistics.median(track.time(command, ten.inputs) for _ in range(101))
-        track.time(watched(command), ten.inputs)
-        print_stats(track, " ".join([ten.title, *isa]) + ", ten lines", f"{median * 1000:.1f} ms")
+        usage = measure(track, command, ten.inputs)._replace(seconds=median)
+        print_usage(" ".join([ten.title, *isa]) + ", ten lines", usage)
 
     for job in [*main_jobs(scale), *text_jobs(scale)]:
-        for cap in ([], ["--memory", "128M"]):
-            measure_job(track, job, cap, " ".join([job.title, *cap]))
+        measure_in_turn(track, {" ".join([job.title, *cap]): (job, cap) for cap in ([], ["--memory", "128M"])})
 
     rows = int(4_000_000_000 * scale)
     pipe = ["bash", "-o", "pipefail", "-c", '"$1" "$2" "$3" "$4" | "${@:5}"', "-", *track.generator("random32", rows)]
-    time = track.time([*pipe, *watched([str(track.binary), "occurs", "once", "-t", "int", "-c"])], ten.inputs)
-    print_stats(track, f"`occurs once -c`, {rows:,} random 32-bit values from a pipe", f"{time:.3g} s")
+    usage = measure(track, [str(track.binary), "occurs", "once", "-t", "int", "-c"], ten.inputs, pipe)
+    print_usage(f"`occurs once -c`, {rows:,} random 32-bit values from a pipe", usage)
