@@ -14,8 +14,14 @@
 namespace bitsieve::test {
 namespace {
 
+File opened(const std::filesystem::path& path) {
+  File file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw_io_error(path.native(), "cannot open");
+  return file;
+}
+
 std::size_t cached_bytes(const std::filesystem::path& path) {
-  const File file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const File file = opened(path);
   const std::size_t size = std::filesystem::file_size(path);
   const auto page = static_cast<std::size_t>(getpagesize());
   std::vector<unsigned char> pages((size + page - 1) / page);
@@ -28,7 +34,7 @@ std::size_t cached_bytes(const std::filesystem::path& path) {
 
 /// Gives whether that has left none of it in memory.
 bool move_to_disk(const std::filesystem::path& path) {
-  const File file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const File file = opened(path);
   fsync(file.descriptor());
   posix_fadvise(file.descriptor(), 0, 0, POSIX_FADV_DONTNEED);
   return cached_bytes(path) == 0;
@@ -39,7 +45,7 @@ std::filesystem::path open_file_in(const TestFolder& folder) {
     std::error_code closed;
     if (std::filesystem::read_symlink(entry, closed).parent_path() ==
         std::filesystem::canonical(folder.path()))
-      return entry;
+      return entry.path();
   }
   throw std::runtime_error("no file is open there");
 }
@@ -87,7 +93,7 @@ TEST(FileCache, LetsGoOfALargeTapeOnItsLastPass) {
   tape.append_exactly(bytes);
   tape.close();
   const std::filesystem::path spill = open_file_in(folder);
-  fsync(File(open(spill.c_str(), O_RDONLY | O_CLOEXEC)).descriptor());
+  fsync(opened(spill).descriptor());
   TapeReader(tape, TapeReader::Pass::last).skip(bytes.size());
   EXPECT_LT(cached_bytes(spill), bytes.size() / 2);
 }
