@@ -23,6 +23,12 @@ inline bool is_table(const Input& input, const Options& options) {
   return !input.fields.empty() || (input.csv && !is_stored(input) && !options.raw && !options.record_end);
 }
 
+inline std::size_t most_fields(const std::vector<Input>& inputs) {
+  std::size_t most = 0;
+  for (const Input& input : inputs) most = std::max(most, input.fields.size());
+  return most;
+}
+
 /// The one that the options name, or else the default.
 inline KeyType key_type_for(const Options& options, const std::vector<Input>& inputs, const Output& output) {
   const bool any_stored = output.format != SetFormat::text || std::ranges::any_of(inputs, is_stored);

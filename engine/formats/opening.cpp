@@ -1,6 +1,7 @@
 #include "engine/formats/opening.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "engine/structures/text_matching.hpp"
 
@@ -29,6 +30,13 @@ Opening read_line_opening(const FirstRows& first, RecordCutter& cutter) {
   return {.bytes = row.size() + (first.rows.text.substr(row.size()).starts_with("\r\n") ? 2 : 1),
           .head = {row},
           .header_guessed = guessed};
+}
+
+bool is_number_header(std::string_view key) {
+  constexpr std::array missing_values{"-", "\\n", "null", "na", "n/a", "#n/a", "nan", "none"};
+  return key.find_first_not_of(" \t") != std::string_view::npos &&
+         key.find_first_of("0123456789") == std::string_view::npos &&
+         std::ranges::count(missing_values, plain_name(key)) == 0;
 }
 
 std::string plain_name(std::string_view name) {

@@ -50,10 +50,7 @@ std::size_t filler_bytes(const WholeRows& rows, RecordCutter& cutter, const Line
 Opening read_line_opening(const FirstRows& first, RecordCutter& cutter);
 
 /// Whether the first key of an input of numbers names its column.
-inline bool is_number_header(std::string_view key) {
-  return key.find_first_not_of(" \t") != std::string_view::npos &&
-         key.find_first_of("0123456789") == std::string_view::npos;
-}
+bool is_number_header(std::string_view key);
 
 /// A column's name, trimmed and folded, and cut short if it is thousands of bytes long.
 std::string plain_name(std::string_view name);

@@ -25,6 +25,9 @@ class RowFramer {
   /// Gives the last row its end, if it lacks one. Call it once no more bytes will come.
   void end_input();
   [[nodiscard]] std::size_t bytes_held() const { return held_.size() - margin; }
+  [[nodiscard]] std::string_view held() const { return view_of(held_).substr(margin); }
+  /// In place of the first line end's verdict. Call it before any line is asked for.
+  void set_lone_cr(LoneCr lone_cr) { lone_cr_ = lone_cr; }
   /// The whole lines or records that are held, whatever their quotes.
   WholeRows lines_held();
   void drop(std::size_t bytes);
@@ -41,7 +44,6 @@ class RowFramer {
   void check_length() const;
 
  private:
-  [[nodiscard]] std::string_view held() const { return view_of(held_).substr(margin); }
   /// Past the last record end of a text that begins with what was held before.
   std::size_t past_last_record(std::string_view text);
   /// Past the last line end outside quotes, given that past the last of all.

@@ -13,6 +13,8 @@ struct KeyRules {
   TextMatching matching{};
   /// A table's text keys must be UTF-8, as they will be compared with another input's.
   bool utf8_cells = false;
+  /// The number of cells in the keys of those inputs that have fields, or 0.
+  std::size_t fields = 0;
 };
 
 /// Slack follows both texts.

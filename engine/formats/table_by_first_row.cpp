@@ -7,25 +7,13 @@
 namespace bitsieve {
 namespace {
 
-/// The usual delimiters that the first row has outside quotes, where any of them may start a cell.
 std::string delimiters_in_first_row(const TableTop& top) {
-  std::size_t at = 0;
-  const std::string_view text = top.first.rows.text;
-  const kernels::EndBytes ends = top.lines.line_ends(top.first.rows.lone_cr);
-  std::string seen;
-  for (bool starts_cell = true; !is_one_of(text[at], ends); ++at) {
-    if (text[at] == '"' && starts_cell && top.quotes != false) {
-      const std::size_t close = text.find('"', at + 1);
-      if (close == std::string_view::npos && !top.first.complete) throw NeedsMoreRows{};
-      if (close != std::string_view::npos) at = close;  // A doubled quote then opens again.
-    } else if (usual_delimiters.find(text[at]) != std::string_view::npos) {
-      if (seen.find(text[at]) == std::string::npos) seen += text[at];
-      starts_cell = true;
-    } else {
-      starts_cell = starts_cell && text[at] == ' ';
-    }
-  }
-  return seen;
+  const WholeRows& rows = top.first.rows;
+  const std::optional<FirstRowMarks> marks =
+      marks_of_first_row(rows.text, top.first.complete, top.lines.line_ends(rows.lone_cr), usual_delimiters,
+                         top.quotes != false);
+  if (!marks) throw NeedsMoreRows{};
+  return marks->delimiters;
 }
 
 /// The median number of cells in the top rows, and how many rows have it.
@@ -89,6 +77,7 @@ Opening open_by_first_row(const TableTop& top) {
     opening.shape.row_cells =
         row->cells > 1 ? row->cells : usual_cells(top, rows.dialect(*row).delimiter).first;
   if (opening.shape.row_cells > 1) opening.shape.delimiter = rows.dialect(*row).delimiter;
+  if (opening.table) opening.table->is_list = top.fields().empty() && opening.shape.row_cells == 1;
   opening.shape.lacks_tab = top.fields().empty() && text.find('\t') == std::string_view::npos;
   return opening;
 }

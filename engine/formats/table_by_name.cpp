@@ -10,10 +10,7 @@
 namespace bitsieve {
 namespace {
 
-std::string candidates(const TableTop& top) {
-  return top.first.input.delimiter ? std::string(1, *top.first.input.delimiter)
-                                   : std::string(usual_delimiters);
-}
+std::string candidates(const TableTop& top) { return possible_delimiters(top.first.input); }
 
 /// The first row with every name and at least so many cells, that has more filled than any above it.
 std::optional<LeadingRow> find_header(const TableTop& top, char delimiter, std::size_t least_cells,
@@ -33,16 +30,32 @@ std::optional<LeadingRow> find_header(const TableTop& top, char delimiter, std::
   return std::nullopt;
 }
 
+/// The row after the header. Throws NeedsMoreRows.
+std::optional<TopRow> row_after(const TableTop& top, const LeadingRow& header) {
+  TopRows rows = top.rows(header.dialect.delimiter);
+  std::optional<TopRow> next;
+  for (std::size_t left = header.rows_so_far.size() + 1; left > 0; --left) next = rows.next();
+  if (rows.starved()) throw NeedsMoreRows{};
+  return next;
+}
+
+/// A spreadsheet pads a title with empty cells, so the rows below it are never too wide for it.
+void refuse_padded_title(const TableTop& top, const LeadingRow& header) {
+  if (!header.row.ends_empty) return;
+  const std::optional<TopRow> next = row_after(top, header);
+  if (!next || next->filled <= header.row.filled || std::ranges::count(next->key_columns, SIZE_MAX) > 0)
+    return;
+  throw TextFault(header.row.begin,
+                  "either this row or the next could be the header; if it is the next, remove this one, or "
+                  "else give the column's number, with --header");
+}
+
 /// A row that has the name may be a title, or be divided otherwise. Rivals are sought as far as the next
 /// row and no further, as a pipe's writer may be waiting for the answer to that one.
 LeadingRow settle_rivals(const TableTop& top, LeadingRow header) {
   const char own = header.dialect.delimiter.value_or(0);
   if (top.first.input.delimiter && header.row.cells > 1) return header;
-  TopRows rows = top.rows(own);
-  std::optional<TopRow> next;
-  for (std::size_t left = header.rows_so_far.size() + 1; left > 0; --left) next = rows.next();
-  if (rows.starved()) throw NeedsMoreRows{};
-
+  const std::optional<TopRow> next = row_after(top, header);
   for (const char delimiter : candidates(top)) {
     bool starved = false;
     const std::optional<LeadingRow> rival = find_header(top, delimiter, 2, starved);
@@ -123,6 +136,7 @@ Opening open_by_name(const TableTop& top) {
   if (!earliest) refuse_missing_name(top);
 
   const LeadingRow header = settle_rivals(top, *earliest);
+  refuse_padded_title(top, header);
   if (header.row.twice) {
     throw TextFault(
         header.row.begin,

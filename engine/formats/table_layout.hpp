@@ -30,6 +30,8 @@ struct TableLayout {
   std::vector<std::size_t> key_columns{};
   /// The header's columns, past which no row may have text.
   std::size_t columns = SIZE_MAX;
+  /// It has no key columns, and begins with rows of one cell.
+  bool is_list = false;
 };
 
 }  // namespace bitsieve

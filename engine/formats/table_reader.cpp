@@ -22,6 +22,7 @@ template <class Describe>
 void TableReader::start(const WholeRows& rows, const TableLayout& layout, Bytes& key_text) {
   splitter_.start(rows, layout.dialect);
   layout_ = &layout;
+  needs_one_cell_ = layout.is_list && rules_.fields == 1;
   lone_cr_ = rows.lone_cr;
   key_text_ = &key_text;
   key_text.room(0);
@@ -83,7 +84,7 @@ bool TableReader::take_regular_rows(std::uint32_t piece_end, RowReport& report) 
 bool TableReader::split_and_take(RowReport& report) {
   Cell* const cells = cells_.data();
   const std::size_t shared_place = cells_.size() - 1;
-  const bool checks_width = layout_->columns != SIZE_MAX;
+  const bool checks_width = layout_->columns != SIZE_MAX || needs_one_cell_;
   std::size_t filled_columns = 0;
   const SplitRow row = splitter_.split(at_, [&](std::size_t column, const Cell& cell) {
     cells[std::min(column, shared_place)] = cell;
@@ -98,7 +99,7 @@ bool TableReader::split_and_take(RowReport& report) {
   for (const std::size_t column : layout_->key_columns) {
     if (column >= row.cells) cells[column] = {};
   }
-  if (layout_->key_columns.empty() && row.cells > 1)
+  if (layout_->key_columns.empty() && row.cells > 1 && !needs_one_cell_)
     cells[0] = {.begin = splitter_.past_bom(row.begin), .end = row.end};
   take(row, filled_columns, report);
   at_ = splitter_.row_start(row.next);
@@ -114,6 +115,14 @@ bool TableReader::is_fatal(const SplitRow& row) const {
 void TableReader::take(const SplitRow& row, std::size_t filled_columns, RowReport& report) {
   if (row.fault != QuoteFault::none) {
     refuse(row, report, [&] { return splitter_.describe_fault(row); });
+  } else if (needs_one_cell_ && filled_columns > 1) {
+    refuse(row, report, [&] {
+      return fmt::format(
+          "the row '{}' has text in column {}, and the file begins with one column; name the key's column "
+          "with "
+          "--left-field or --right-field, or quote a key that holds the delimiter",
+          printable(splitter_.text_of(row), shown_row_bytes), filled_columns);
+    });
   } else if (filled_columns > layout_->columns) {
     refuse(row, report, [&] {
       return fmt::format(
@@ -145,8 +154,10 @@ inline void TableReader::take_key(const SplitRow& row, RowReport& report) {
   if (!all_ascii_ && !is_utf8(key)) {
     refuse(row, report, [&] {
       return fmt::format(
-          "the key '{}' is not UTF-8, so it may not match the same text in another input; name the file's "
-          "encoding, as in --encoding cp1252, --left-encoding or --right-encoding",
+          "the key '{}' is not UTF-8, so it may not match the same text in another input; name this file's "
+          "encoding, such as cp1252, with --left-encoding if it is the first input, else --right-encoding, "
+          "or "
+          "with --encoding if all inputs have it",
           printable(key, shown_row_bytes));
     });
     return;

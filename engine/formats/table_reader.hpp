@@ -43,6 +43,8 @@ class TableReader {
   CellSplitter splitter_;
   RowList list_;
   const TableLayout* layout_ = nullptr;
+  /// A list that is compared with another input's cells, which a row of several could never equal.
+  bool needs_one_cell_ = false;
   LoneCr lone_cr_ = LoneCr::undecided;
   Bytes* key_text_ = nullptr;
   // Of the key being made.

@@ -6,6 +6,36 @@
 
 namespace bitsieve {
 
+std::optional<FirstRowMarks> marks_of_first_row(std::string_view text, bool complete, kernels::EndBytes ends,
+                                                std::string_view delimiters, bool quotes) {
+  std::size_t at = 0;
+  std::string seen;
+  for (bool starts_cell = true; at < text.size() && !is_one_of(text[at], ends); ++at) {
+    if (text[at] == '"' && starts_cell && quotes) {
+      const std::size_t close = text.find('"', at + 1);
+      if (close == std::string_view::npos && !complete) return std::nullopt;
+      if (close != std::string_view::npos) at = close;  // A doubled quote then opens again.
+    } else if (delimiters.find(text[at]) != std::string_view::npos) {
+      if (seen.find(text[at]) == std::string::npos) seen += text[at];
+      starts_cell = true;
+    } else {
+      starts_cell = starts_cell && text[at] == ' ';
+    }
+  }
+  return FirstRowMarks{.end = at, .delimiters = seen};
+}
+
+LoneCr decide_table_lone_cr(std::string_view bytes, bool complete, const Input& input,
+                            const LineDialect& lines, std::optional<bool> quotes) {
+  const bool quotes_hold_line_ends =
+      quoting_for(input.delimiter, quotes) == Quoting::full && !lines.is_comment(bytes);
+  const std::optional<FirstRowMarks> marks = marks_of_first_row(
+      bytes, complete, lines.line_ends(LoneCr::ends_line), possible_delimiters(input), quotes_hold_line_ends);
+  const std::string_view rest = marks ? bytes.substr(marks->end) : "";
+  if (complete && rest.size() <= 1) return rest == "\r" ? LoneCr::ends_line : LoneCr::is_text;
+  return LineDialect::decide_lone_cr(rest);
+}
+
 std::string_view typed_delimiter(char delimiter) {
   if (delimiter == '\t') return "tab";
   if (delimiter == ',') return ",";

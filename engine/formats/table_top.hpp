@@ -7,8 +7,24 @@ namespace bitsieve {
 
 inline constexpr std::string_view usual_delimiters = ",;\t|";
 
+inline std::string possible_delimiters(const Input& input) {
+  return input.delimiter ? std::string(1, *input.delimiter) : std::string(usual_delimiters);
+}
+
 /// Thrown when the rows so far cannot tell.
 struct NeedsMoreRows {};
+
+struct FirstRowMarks {
+  /// Where its line end begins, or the text's size.
+  std::size_t end = 0;
+  /// Each of those that it has outside quotes.
+  std::string delimiters;
+};
+
+/// Goes through the first row while its delimiter is unknown, so any of `delimiters` may start a cell.
+/// Nullopt if a quote is open and more text may come.
+std::optional<FirstRowMarks> marks_of_first_row(std::string_view text, bool complete, kernels::EndBytes ends,
+                                                std::string_view delimiters, bool quotes);
 
 /// One of the usual delimiters, as the value of -d.
 std::string_view typed_delimiter(char delimiter);
@@ -33,6 +49,10 @@ struct TableTop {
   }
   [[nodiscard]] Opening opening_of(const LeadingRow& found, bool is_header) const;
 };
+
+/// What the first line end outside quotes says, in all the bytes read so far. Undecided until there is one.
+LoneCr decide_table_lone_cr(std::string_view bytes, bool complete, const Input& input,
+                            const LineDialect& lines, std::optional<bool> quotes);
 
 /// Nullopt until there are rows enough to tell. Throws TextFault.
 std::optional<Opening> read_table_opening(const FirstRows& first, const LineDialect& lines,

@@ -56,10 +56,12 @@ void refuse_roaring(ByteSource& source, const Input& input, const ReadWatch& wat
                  "--right-from, or add --raw if it is text");
 }
 
-std::string encoding_by_bom(ByteSource& source, const ReadWatch& watch) {
+/// A BOM overrules the named encoding, which may be meant for another input.
+std::string encoding_of(ByteSource& source, const std::string& named, const ReadWatch& watch) {
   const auto opens_with = [&](std::string_view mark) { return source.opens_with(mark, watch.waiting); };
   if (opens_with("\xFF\xFE\0\0"sv) || opens_with("\0\0\xFE\xFF"sv)) return "UTF-32";
-  return opens_with("\xFF\xFE") || opens_with("\xFE\xFF") ? "UTF-16" : "";
+  if (opens_with("\xFF\xFE") || opens_with("\xFE\xFF")) return "UTF-16";
+  return !named.empty() && opens_with(utf8_bom) ? "UTF-8" : named;
 }
 
 }  // namespace
@@ -71,8 +73,7 @@ TextSource open_text(const Input& input, const LineDialect& lines, const ReadWat
   source = decompressed(std::move(source), watch);
   refuse_binary(*source, input, watch);
   if (lines.allows_crlf() && input.encoding.empty()) refuse_roaring(*source, input, watch);
-  const std::string encoding =
-      input.encoding.empty() && !raw ? encoding_by_bom(*source, watch) : input.encoding;
+  const std::string encoding = raw ? input.encoding : encoding_of(*source, input.encoding, watch);
   if (!encoding.empty()) source = decode(std::move(source), encoding);
   const bool has_bom = !raw && source->opens_with(utf8_bom, watch.waiting);
   if (has_bom) source->drop_ahead(utf8_bom.size());

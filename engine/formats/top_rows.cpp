@@ -5,14 +5,11 @@
 #include "bitsieve/error.hpp"
 
 namespace bitsieve {
-namespace {
 
 Quoting quoting_for(std::optional<char> delimiter, std::optional<bool> quotes) {
   if (delimiter == ' ' || quotes == false) return Quoting::none;
   return delimiter == '\t' && !quotes ? Quoting::within_line : Quoting::full;
 }
-
-}  // namespace
 
 TopRows::TopRows(const FirstRows& first, const LineDialect& lines, std::optional<char> delimiter,
                  std::optional<bool> quotes)
@@ -38,6 +35,7 @@ TopRow TopRows::survey(bool spaced) {
   splitter_.set_spaced(spaced);
   static_cast<SplitRow&>(row) = splitter_.split(at_, [&](std::size_t column, const Cell& cell) {
     row.filled += cell.empty() ? 0U : 1U;
+    row.ends_empty = cell.empty();
     const std::size_t quoted = cell.begin > 0 && text[cell.begin - 1] == '"' ? 1 : 0;
     if (column > 0 && (cell.begin == 0 || text[cell.begin - quoted - 1] != ' ')) row.spaced = false;
     const std::string name = by_name ? plain_name(splitter_.value_of(cell, spare_)) : "";
@@ -58,8 +56,10 @@ std::optional<TopRow> TopRows::next() {
     starved_ = !first_.complete;
     if (at_ == splitter_.text().size()) break;
     TopRow row = survey(dialect_.delimiter != ' ');
-    if (!row.spaced) row = survey(false);
-    if (row.fault == QuoteFault::never_closed && !first_.complete) break;
+    // Whether the row is spaced cannot be told while a quote behind a space is open.
+    const auto is_unfinished = [&] { return row.fault == QuoteFault::never_closed && !first_.complete; };
+    if (!row.spaced && !is_unfinished()) row = survey(false);
+    if (is_unfinished()) break;
     starved_ = false;
     at_ = row.next;
     if (row.filled == 0 && row.fault == QuoteFault::none) continue;

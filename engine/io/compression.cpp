@@ -103,7 +103,8 @@ std::string format_extension(const std::filesystem::path& path) {
 
 void check_output_name(const std::filesystem::path& path) {
   if (path.empty()) throw BadArgument("the output's file name is empty");
-  constexpr std::array foreign{".7z", ".lz4", ".parquet", ".xls", ".xlsx", ".zip"};
+  constexpr std::array foreign{".7z",  ".bgz", ".br",  ".bzip2", ".gzip", ".lz4", ".lzma", ".parquet",
+                               ".rar", ".tar", ".tgz", ".xls",   ".xlsx", ".zip", ".zstd"};
   if (std::ranges::count(foreign, format_extension(path)) == 0) return;
   throw BadArgument(
       "the output's name promises a format that bitsieve does not write; to compress it, end it in .gz, "

@@ -43,7 +43,7 @@ class Decoder final : public ByteSource {
     if (room < out.size()) return out.size() - room;
     if (failed && (error == EILSEQ || !more)) {
       throw StreamFault("the text is not valid " + printable(encoding_) +
-                        "; name its encoding with --encoding");
+                        "; mend the file, or name its true encoding with --encoding");
     }
     return more ? std::optional<std::size_t>(0) : std::nullopt;
   }

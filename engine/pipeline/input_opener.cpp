@@ -15,6 +15,8 @@ bool every_line_ends_a_row(const Opening& opening, LoneCr lone_cr) {
   return lone_cr == LoneCr::is_text && (!opening.table || opening.table->dialect.quoting != Quoting::full);
 }
 
+bool is_full(const RowFramer& framer) { return framer.bytes_held() > max_row_bytes + 1; }
+
 }  // namespace
 
 std::string located(std::string_view name, std::uint64_t line, std::string_view message) {
@@ -67,10 +69,19 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
     opened.had_utf8_bom = source.had_utf8_bom;
     opened.rows_offset = source.had_utf8_bom ? utf8_bom.size() : 0;
     is_verbatim = source.is_verbatim;
+    // A cell of a table's first row may hold a line break of another kind than those that end its rows.
+    bool seeks_line_end = is_table(input, options_) && dialect_.allows_crlf();
     for (bool more = true; more && !opening;) {
       if (opened.fault) std::rethrow_exception(opened.fault);
       rows = {};
       more = read_more(opened, framer);
+      if (seeks_line_end) {
+        const LoneCr lone_cr =
+            decide_table_lone_cr(framer.held(), !more || is_full(framer), input, dialect_, options_.quotes);
+        seeks_line_end = lone_cr == LoneCr::undecided;
+        if (seeks_line_end) continue;
+        framer.set_lone_cr(lone_cr);
+      }
       if (!more) framer.end_input();
       rows = framer.lines_held();
       const std::size_t filler = filler_bytes(rows, cutter_, dialect_);
@@ -82,10 +93,8 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
         framer.check_length();
         continue;
       }
-      const FirstRows first{.rows = rows,
-                            .complete = !more || framer.bytes_held() > max_row_bytes + 1,
-                            .input = input,
-                            .type = type_};
+      const FirstRows first{
+          .rows = rows, .complete = !more || is_full(framer), .input = input, .type = type_};
       opening = is_table(input, options_) ? read_table_opening(first, dialect_, options_.quotes)
                                           : read_line_opening(first, cutter_);
     }

@@ -108,7 +108,8 @@ void check_reading(const std::vector<Input>& inputs, const Options& options, Key
         takes_quotes || (is_table(input, options) && (input.delimiter != ' ' || options.quotes == false));
   }
   require(!options.quotes || takes_quotes,
-          "--quotes and --no-quotes apply only to tables, and -d space has no quoting");
+          "--quotes and --no-quotes apply only to an input with a field or a name that ends in .csv, and -d "
+          "space has no quoting");
 }
 
 }  // namespace bitsieve

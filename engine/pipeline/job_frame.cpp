@@ -1,5 +1,6 @@
 #include "engine/pipeline/job_frame.hpp"
 
+#include "engine/formats/input_kinds.hpp"
 #include "engine/pipeline/file_checks.hpp"
 #include "engine/support/machine.hpp"
 
@@ -30,9 +31,11 @@ Stats JobFrame::run(const std::function<void(Stats&)>& work) {
 }
 
 void JobFrame::scan(RowConsumer& consumer, KeyType type, TextMatching matching, const Ahead& ahead) {
-  Scanner scanner(workspace_, dialect_, options_,
-                  {.type = type, .matching = matching, .utf8_cells = inputs_.size() > 1 || share_.of_several},
-                  consumer);
+  const KeyRules rules{.type = type,
+                       .matching = matching,
+                       .utf8_cells = inputs_.size() > 1 || share_.of_several,
+                       .fields = std::max(most_fields(inputs_), share_.fields)};
+  Scanner scanner(workspace_, dialect_, options_, rules, consumer);
   stats_.inputs.reserve(inputs_.size());
   for (std::size_t index = 0; index < inputs_.size(); ++index) {
     workspace_.monitor.progress().input = inputs_[index].name;

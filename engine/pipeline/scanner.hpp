@@ -19,6 +19,8 @@ struct InputShare {
   std::uint64_t end = UINT64_MAX;
   /// The whole job has other inputs.
   bool of_several = false;
+  /// The most fields that an input of the whole job has.
+  std::size_t fields = 0;
 };
 
 /// Takes the rows of the inputs. A block of rows lives in a numbered slot, and its texts stay valid through

@@ -75,6 +75,29 @@ TEST(Tables, NameTheCauseOfWhatIsUnclear) {
   EXPECT_THAT(keys(titles + "title\nk,v\na,1\n", "k"), HasSubstr("first 20 rows"));
 }
 
+TEST(Tables, NeverTakeAPaddedTitleForTheHeader) {
+  for (const std::string title : {"Sorted by,Mail,,\n", "Mail,,,\n"}) {
+    for (const std::optional<char> delimiter : {std::optional<char>(), std::optional(',')}) {
+      EXPECT_THAT(first_rows({table(title + "id,name,mail,city\n1,Al,a,x\n", {"mail"}, delimiter)}),
+                  StartsWith("t:1: either this row or the next"));
+    }
+  }
+  EXPECT_EQ(keys(",mail\n0,mail\n1,a\n", "mail"), "mail\na\n");
+  EXPECT_EQ(keys("id,mail,\n0,mail,\n1,a,x\n", "mail"), "mail\na\n");
+}
+
+TEST(Tables, EndTheirLinesAsTheFirstRowDoesOutsideQuotes) {
+  for (const std::size_t block_bytes : {1U, 5U, 4096U}) {
+    const auto rows = [&](std::string_view text, const Field& field) {
+      return outcome_of(Command::dedup, {table(text, {field})}, {}, block_bytes);
+    };
+    EXPECT_EQ(rows("\"a\nb\",x\ry,b\ry,c\rz,d\r", 1), "\"a\nb\",x\ry,b\rz,d\r");
+    EXPECT_EQ(rows("k,\"a\nb\"\r", "k"), "k,\"a\nb\"\r");
+    EXPECT_EQ(rows("k,\"v\rw\"\n1,a\n1,b\rc\n", "k"), "k,\"v\rw\"\n1,a\n");
+    EXPECT_EQ(rows("title\nv, \"a,k\nb\", k\n1, 2, 3\n4, 5, 3\n", "k"), "title\nv, \"a,k\nb\", k\n1, 2, 3\n");
+  }
+}
+
 TEST(Tables, NameTheLineOfAFaultAmongTheirFirstRows) {
   Input table = Input::memory("a,b\nc,d\n\xFF,f\n", "t");
   table.csv = true;
@@ -134,6 +157,41 @@ TEST(Tables, CompareWholeRowsOnlyWithTheirLike) {
               HasSubstr("--left-field"));
   EXPECT_EQ(outcome_of(Command::intersect, {table("\"a\"\n\"b,c\"\n", {}), Input::memory("b,c\na\n")}),
             "a\nb,c\n");
+}
+
+TEST(Tables, RefuseStrayCellsInAListThatMeetsAField) {
+  const Input rows = table("1,a\n2,b\n3,d\n", {2});
+  EXPECT_THAT(outcome_of(Command::drop, {rows, table("a\nb,bounced\nc\n", {})}),
+              AllOf(StartsWith("t:2: "), HasSubstr("--right-field")));
+  EXPECT_EQ(outcome_of(Command::drop, {rows, table("a\nb,\nc\n", {})}), "3,d\n");
+  EXPECT_EQ(outcome_of(Command::intersect, {table("a\nb,x\nc\n", {}), Input::memory("b,x\n")}), "b,x\n");
+}
+
+TEST(Tables, MatchTheirOwnTrimmedKeys) {
+  const Input rows = table("a ,,x\n,b,x\n,,x\nc,d,x\ne,f,x\n", {1, 2});
+  const std::string list = outcome_of(Command::unite, {rows}, {.trim = true});
+  EXPECT_EQ(list, "a\t\n\tb\nc\td\ne\tf\n");
+  EXPECT_EQ(outcome_of(Command::drop, {rows, Input::memory(list)}, {.trim = true}), ",,x\n");
+  EXPECT_EQ(outcome_of(Command::keep, {rows, Input::memory("\tc\td\t \nb\t\n")}, {.trim = true}), "c,d,x\n");
+}
+
+TEST(Tables, NeverTakeAMissingNumberForAHeader) {
+  for (const std::string missing : {"NULL", "-", " NA", "NaN", "\\N", "#N/A"}) {
+    EXPECT_THAT(outcome_of(Command::keep, {table("1," + missing + "\n3,7\n", {2}), Input::memory("7\n")},
+                           {.type = KeyType::integer}),
+                StartsWith("t:1: "));
+    const std::string list = missing + "\n7\n";
+    EXPECT_EQ(first_rows({Input::memory(list)}, {.type = KeyType::integer, .skip_invalid = true}), "7\n");
+  }
+}
+
+TEST(Tables, BelieveABomOverTheNamedEncoding) {
+  using namespace std::string_view_literals;
+  for (const std::string_view text : {"\xEF\xBB\xBFk\né\n"sv, "\xFF\xFEk\0\n\0\xE9\0"sv, "k\n\xE9\n"sv}) {
+    Input input = table(text, {"k"});
+    input.encoding = "cp1252";
+    EXPECT_EQ(outcome_of(Command::unite, {input}), "é\n");
+  }
 }
 
 TEST(Tables, KeepWholeRowsWholeWhateverTheDelimiter) {

@@ -1,6 +1,7 @@
 // From inputs to blocks.
 #include <fmt/format.h>
 
+#include "engine/formats/input_kinds.hpp"
 #include "engine/pipeline/exchange/terms.hpp"
 #include "engine/pipeline/filter_loading.hpp"
 
@@ -42,7 +43,10 @@ Stats map(const Whole& whole, const Share& share, std::uint32_t partitions, cons
         fmt::format("a job has at most {} shares and {} partitions", max_shares, max_partitions));
   const Terms terms(whole);
   const std::vector inputs{whole.inputs[share.input]};
-  const InputShare rows{.begin = share.begin, .end = share.end, .of_several = whole.inputs.size() > 1};
+  const InputShare rows{.begin = share.begin,
+                        .end = share.end,
+                        .of_several = whole.inputs.size() > 1,
+                        .fields = most_fields(whole.inputs)};
   require_unchanged(inputs.front(), share);
 
   Options options = terms.options();
