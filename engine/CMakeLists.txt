@@ -44,12 +44,7 @@ add_library(
   io/replacement_file.cpp
   io/spill_file.cpp
   io/writer.cpp
-  pipeline/aggregator.cpp
   pipeline/budget.cpp
-  pipeline/chunk.cpp
-  pipeline/chunk_writer.cpp
-  pipeline/collectors.cpp
-  pipeline/delivery.cpp
   pipeline/exchange/blocks.cpp
   pipeline/exchange/map.cpp
   pipeline/exchange/merge.cpp
@@ -57,32 +52,21 @@ add_library(
   pipeline/exchange/reduce.cpp
   pipeline/exchange/terms.cpp
   pipeline/file_checks.cpp
-  pipeline/filter_consumers.cpp
-  pipeline/filter_design.cpp
-  pipeline/filter_jobs.cpp
-  pipeline/filter_loading.cpp
-  pipeline/folder.cpp
+  pipeline/filter/filter_consumers.cpp
+  pipeline/filter/filter_design.cpp
+  pipeline/filter/filter_jobs.cpp
+  pipeline/filter/filter_loading.cpp
   pipeline/head_printer.cpp
   pipeline/input_opener.cpp
   pipeline/job.cpp
   pipeline/job_calls.cpp
   pipeline/job_checks.cpp
   pipeline/job_frame.cpp
-  pipeline/key_batch.cpp
-  pipeline/key_sample.cpp
-  pipeline/key_spool.cpp
-  pipeline/key_store.cpp
+  pipeline/number_delivery.cpp
   pipeline/outlet.cpp
   pipeline/page_pool.cpp
-  pipeline/partitioner.cpp
-  pipeline/plane_tallier.cpp
-  pipeline/planner.cpp
   pipeline/ranking.cpp
-  pipeline/run_reader.cpp
-  pipeline/run_tallier.cpp
-  pipeline/running_set.cpp
   pipeline/scanner.cpp
-  pipeline/selection.cpp
   pipeline/sift/key_table.cpp
   pipeline/sift/number_plane.cpp
   pipeline/sift/overflow.cpp
@@ -90,9 +74,25 @@ add_library(
   pipeline/sift/sift_feeder.cpp
   pipeline/sift/sifter.cpp
   pipeline/sift/table_hash.cpp
-  pipeline/stored_collector.cpp
   pipeline/stored_delivery.cpp
-  pipeline/sweeper.cpp
+  pipeline/tally/aggregator.cpp
+  pipeline/tally/chunk.cpp
+  pipeline/tally/chunk_writer.cpp
+  pipeline/tally/collectors.cpp
+  pipeline/tally/folder.cpp
+  pipeline/tally/key_batch.cpp
+  pipeline/tally/key_sample.cpp
+  pipeline/tally/key_spool.cpp
+  pipeline/tally/key_store.cpp
+  pipeline/tally/partitioner.cpp
+  pipeline/tally/plane_tallier.cpp
+  pipeline/tally/planner.cpp
+  pipeline/tally/run_reader.cpp
+  pipeline/tally/run_tallier.cpp
+  pipeline/tally/running_set.cpp
+  pipeline/tally/selection.cpp
+  pipeline/tally/stored_collector.cpp
+  pipeline/tally/sweeper.cpp
   pipeline/tape.cpp
   pipeline/text_delivery.cpp
   structures/bitmap.cpp

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "engine/formats/input_kinds.hpp"
-#include "engine/pipeline/collectors.hpp"
-#include "engine/pipeline/delivery.hpp"
 #include "engine/pipeline/job_checks.hpp"
 #include "engine/pipeline/job_frame.hpp"
+#include "engine/pipeline/number_delivery.hpp"
 #include "engine/pipeline/sift/sift_feeder.hpp"
-#include "engine/pipeline/stored_collector.hpp"
 #include "engine/pipeline/stored_delivery.hpp"
+#include "engine/pipeline/tally/collectors.hpp"
+#include "engine/pipeline/tally/stored_collector.hpp"
 
 namespace bitsieve {
 namespace {
@@ -110,7 +110,7 @@ void deliver_numbers(JobFrame& frame, const Job& job, KeyType type, Stats& stats
     delivery.finish(stats);
   };
   if (job.output.format == SetFormat::text) {
-    answer(Delivery(frame.workspace(), rule, type, job.options, job.output));
+    answer(NumberDelivery(frame.workspace(), rule, type, job.options, job.output));
   } else {
     answer(StoredDelivery(frame.workspace(), rule, job.options, job.output));
   }

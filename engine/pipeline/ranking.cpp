@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/pipeline/selection.hpp"
+#include "engine/pipeline/tally/selection.hpp"
 #include "engine/support/unaligned.hpp"
 
 namespace bitsieve {

@@ -3,7 +3,7 @@
 #include "engine/formats/roaring_encoder.hpp"
 #include "engine/pipeline/outlet.hpp"
 #include "engine/pipeline/rule.hpp"
-#include "engine/pipeline/selection.hpp"
+#include "engine/pipeline/tally/selection.hpp"
 #include "engine/pipeline/tape.hpp"
 
 namespace bitsieve {

@@ -4,8 +4,8 @@
 
 #include <numeric>
 
-#include "engine/pipeline/key_sample.hpp"
 #include "engine/pipeline/page_pool.hpp"
+#include "engine/pipeline/tally/key_sample.hpp"
 #include "engine/support/machine.hpp"
 #include "engine/support/page_choice.hpp"
 #include "tests/support/folder.hpp"

@@ -3,7 +3,7 @@
 
 #include "engine/formats/input_kinds.hpp"
 #include "engine/pipeline/exchange/terms.hpp"
-#include "engine/pipeline/filter_loading.hpp"
+#include "engine/pipeline/filter/filter_loading.hpp"
 
 namespace bitsieve::exchange {
 namespace {

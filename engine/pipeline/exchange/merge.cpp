@@ -1,7 +1,7 @@
 // From the parts of a ranking or a filter to the one answer.
 #include "engine/pipeline/exchange/ranked_parts.hpp"
 #include "engine/pipeline/exchange/terms.hpp"
-#include "engine/pipeline/filter_loading.hpp"
+#include "engine/pipeline/filter/filter_loading.hpp"
 #include "engine/structures/filter_internals.hpp"
 
 namespace bitsieve::exchange {

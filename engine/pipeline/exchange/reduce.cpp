@@ -1,9 +1,9 @@
 // From one partition's blocks to its part.
-#include "engine/pipeline/aggregator.hpp"
 #include "engine/pipeline/exchange/ranked_parts.hpp"
 #include "engine/pipeline/exchange/terms.hpp"
-#include "engine/pipeline/filter_loading.hpp"
+#include "engine/pipeline/filter/filter_loading.hpp"
 #include "engine/pipeline/sift/sifter.hpp"
+#include "engine/pipeline/tally/aggregator.hpp"
 #include "engine/structures/filter_internals.hpp"
 
 namespace bitsieve::exchange {

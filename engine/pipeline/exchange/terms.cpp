@@ -1,6 +1,6 @@
 #include "engine/pipeline/exchange/terms.hpp"
 
-#include "engine/pipeline/filter_design.hpp"
+#include "engine/pipeline/filter/filter_design.hpp"
 #include "engine/pipeline/job_checks.hpp"
 
 namespace bitsieve::exchange {
