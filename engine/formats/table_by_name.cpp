@@ -12,9 +12,14 @@ namespace {
 
 std::string candidates(const TableTop& top) { return possible_delimiters(top.first.input); }
 
+struct HeaderSearch {
+  std::optional<LeadingRow> header{};
+  /// Where the search stopped for want of more input, if it did.
+  std::size_t starved_at = SIZE_MAX;
+};
+
 /// The first row with every name and at least so many cells, that has more filled than any above it.
-std::optional<LeadingRow> find_header(const TableTop& top, char delimiter, std::size_t least_cells,
-                                      bool& starved) {
+HeaderSearch find_header(const TableTop& top, char delimiter, std::size_t least_cells) {
   TopRows rows = top.rows(delimiter);
   std::vector<std::string_view> so_far;
   std::size_t most_filled = 0;
@@ -22,12 +27,11 @@ std::optional<LeadingRow> find_header(const TableTop& top, char delimiter, std::
     so_far.push_back(rows.splitter().text_of(*row));
     if (row->filled > most_filled && row->cells >= least_cells && row->fault == QuoteFault::none &&
         std::ranges::count(row->key_columns, SIZE_MAX) == 0) {
-      return LeadingRow{.row = *row, .dialect = rows.dialect(*row), .rows_so_far = so_far};
+      return {.header = LeadingRow{.row = *row, .dialect = rows.dialect(*row), .rows_so_far = so_far}};
     }
     most_filled = std::max(most_filled, row->filled);
   }
-  starved = starved || rows.starved();
-  return std::nullopt;
+  return {.starved_at = rows.starved() ? rows.offset() : SIZE_MAX};
 }
 
 /// The row after the header. Throws NeedsMoreRows.
@@ -56,12 +60,11 @@ LeadingRow settle_rivals(const TableTop& top, LeadingRow header) {
   const char own = header.dialect.delimiter.value_or(0);
   if (top.first.input.delimiter && header.row.cells > 1) return header;
   const std::optional<TopRow> next = row_after(top, header);
+  const std::size_t furthest = next ? next->begin : header.row.begin;
   for (const char delimiter : candidates(top)) {
-    bool starved = false;
-    const std::optional<LeadingRow> rival = find_header(top, delimiter, 2, starved);
-    if (!rival || rival->row.begin > (next ? next->begin : header.row.begin) ||
-        (delimiter == own && header.row.cells > 1))
-      continue;
+    const auto [rival, starved_at] = find_header(top, delimiter, 2);
+    if (starved_at <= furthest) throw NeedsMoreRows{};
+    if (!rival || rival->row.begin > furthest || (delimiter == own && header.row.cells > 1)) continue;
     if (top.first.input.delimiter) return *rival;
     if (header.row.cells > 1) refuse_two_delimiters(header.row.begin, own, delimiter);
     throw TextFault(
@@ -126,12 +129,14 @@ std::string advice_for(const TableTop& top, std::string_view name, const TopRow&
 
 Opening open_by_name(const TableTop& top) {
   std::optional<LeadingRow> earliest;
-  bool starved = false;
+  std::size_t unseen = SIZE_MAX;
   for (const char delimiter : candidates(top)) {
-    std::optional<LeadingRow> found = find_header(top, delimiter, 1, starved);
+    auto [found, starved_at] = find_header(top, delimiter, 1);
+    unseen = std::min(unseen, starved_at);
     if (found && (!earliest || found->row.begin < earliest->row.begin)) earliest = std::move(found);
   }
-  if (!earliest && starved) throw NeedsMoreRows{};
+  // Under another delimiter, a row whose quote is still open may turn out to be an earlier header.
+  if (unseen != SIZE_MAX && (!earliest || unseen <= earliest->row.begin)) throw NeedsMoreRows{};
   if (!earliest && !top.rows(candidates(top).front()).next()) return {.bytes = top.first.rows.text.size()};
   if (!earliest) refuse_missing_name(top);
 

@@ -37,6 +37,8 @@ class TopRows {
   std::optional<TopRow> next();
   /// Whether more of the input would have shown more.
   [[nodiscard]] bool starved() const { return starved_; }
+  /// Where the rows that it has not given begin.
+  [[nodiscard]] std::size_t offset() const { return at_; }
 
   [[nodiscard]] TableDialect dialect(const TopRow& row) const;
   [[nodiscard]] const CellSplitter& splitter() const { return splitter_; }

@@ -228,6 +228,24 @@ TEST(Tables, PrintOneHeader) {
     EXPECT_THAT(first_rows({first, table(other, {"k"})}), AllOf(StartsWith("t:1: "), HasSubstr("differs")));
 }
 
+TEST(Tables, FindTheSameHeaderHoweverTheirBytesArrive) {
+  std::mt19937_64 random(4);
+  constexpr std::array pieces{"k",  "k",  "a",  ",",  ",",    ";",  ", ", "; ",
+                              "\t", "\n", "\n", "\r", "\r\n", "\"", "\""};
+  int answered = 0;
+  for (int round = 0; round < 4000; ++round) {
+    std::string text;
+    for (std::uint64_t left = random() % 24; left > 0; --left) text += pieces[random() % pieces.size()];
+    const Input input =
+        table(text, std::array<std::vector<Field>, 4>{{{"k"}, {"k", 1}, {2}, {}}}[random() % 4]);
+    const std::string whole = first_rows({input}, {.skip_invalid = true});
+    answered += whole.starts_with("t:") ? 0 : 1;
+    ASSERT_EQ(outcome_of(Command::dedup, {input}, {.skip_invalid = true}, 1 + (random() % 3)), whole)
+        << printable(text);
+  }
+  EXPECT_GT(answered, 1000);
+}
+
 // Blocks are framed by one piece of code and split by another, which must agree on any bytes.
 TEST(Tables, GiveTheSameWhereverBlocksAreCut) {
   std::mt19937_64 random(3);
