@@ -53,6 +53,24 @@ bool InputOpener::read_more(OpenedInput& input, RowFramer& framer) try {
   return true;
 }
 
+bool InputOpener::read_to_first_end(const Input& input, OpenedInput& opened, RowFramer& framer) {
+  if (!is_table(input, options_) || !dialect_.allows_crlf()) return read_more(opened, framer);
+  while (!opened.fault) {
+    const bool more = read_more(opened, framer);
+    const LoneCr lone_cr =
+        decide_table_lone_cr(framer.held(), !more || is_full(framer), input, dialect_, options_.quotes);
+    if (lone_cr == LoneCr::undecided) continue;
+    framer.set_lone_cr(lone_cr);
+    return more;
+  }
+  std::rethrow_exception(opened.fault);
+}
+
+std::optional<Opening> InputOpener::read_opening(const FirstRows& first) {
+  if (is_table(first.input, options_)) return read_table_opening(first, dialect_, options_.quotes);
+  return read_line_opening(first, cutter_);
+}
+
 OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
   OpenedInput opened{.name = input.name, .bytes = nullptr, .opening = {}};
   WholeRows rows;
@@ -69,19 +87,7 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
     opened.had_utf8_bom = source.had_utf8_bom;
     opened.rows_offset = source.had_utf8_bom ? utf8_bom.size() : 0;
     is_verbatim = source.is_verbatim;
-    // A cell of a table's first row may hold a line break of another kind than those that end its rows.
-    bool seeks_line_end = is_table(input, options_) && dialect_.allows_crlf();
-    for (bool more = true; more && !opening;) {
-      if (opened.fault) std::rethrow_exception(opened.fault);
-      rows = {};
-      more = read_more(opened, framer);
-      if (seeks_line_end) {
-        const LoneCr lone_cr =
-            decide_table_lone_cr(framer.held(), !more || is_full(framer), input, dialect_, options_.quotes);
-        seeks_line_end = lone_cr == LoneCr::undecided;
-        if (seeks_line_end) continue;
-        framer.set_lone_cr(lone_cr);
-      }
+    for (bool more = read_to_first_end(input, opened, framer);; more = read_more(opened, framer)) {
       if (!more) framer.end_input();
       rows = framer.lines_held();
       const std::size_t filler = filler_bytes(rows, cutter_, dialect_);
@@ -91,12 +97,13 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
       rows = framer.lines_held();
       if (rows.text.empty()) {
         framer.check_length();
-        continue;
+      } else {
+        opening =
+            read_opening({.rows = rows, .complete = !more || is_full(framer), .input = input, .type = type_});
       }
-      const FirstRows first{
-          .rows = rows, .complete = !more || is_full(framer), .input = input, .type = type_};
-      opening = is_table(input, options_) ? read_table_opening(first, dialect_, options_.quotes)
-                                          : read_line_opening(first, cutter_);
+      if (opening || !more) break;
+      if (opened.fault) std::rethrow_exception(opened.fault);
+      rows = {};
     }
   });
   if (!opening) return opened;

@@ -42,6 +42,10 @@ class InputOpener {
  private:
   /// Reads on, by enough to be worth another look. False at the end.
   bool read_more(OpenedInput& input, RowFramer& framer);
+  /// The first read. A table's goes on to a line end outside quotes, as a cell may hold one of another kind.
+  bool read_to_first_end(const Input& input, OpenedInput& opened, RowFramer& framer);
+  /// Nullopt until there are rows enough to tell.
+  std::optional<Opening> read_opening(const FirstRows& first);
 
   Workspace& workspace_;
   const LineDialect& dialect_;
