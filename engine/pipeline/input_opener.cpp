@@ -15,6 +15,11 @@ bool every_line_ends_a_row(const Opening& opening, LoneCr lone_cr) {
   return lone_cr == LoneCr::is_text && (!opening.table || opening.table->dialect.quoting != Quoting::full);
 }
 
+TextSource open_as_text(const Input& input, KeyType type, const LineDialect& lines, const ReadWatch& watch) {
+  if (!is_stored(input)) return open_text(input, lines, watch);
+  return {.bytes = open_stored_as_text(input, type, lines.line_end(), watch)};
+}
+
 bool is_full(const RowFramer& framer) { return framer.bytes_held() > max_row_bytes + 1; }
 
 }  // namespace
@@ -78,11 +83,7 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
   bool is_verbatim = false;
   framer.begin_input();
   locating_faults(input.name, dialect_, opened.line, rows, [&] {
-    const ReadWatch watch = watch_for(workspace_, input);
-    TextSource source =
-        input.format == SetFormat::text
-            ? open_text(input, dialect_, watch)
-            : TextSource{.bytes = open_stored_as_text(input, type_, dialect_.line_end(), watch)};
+    TextSource source = open_as_text(input, type_, dialect_, watch_for(workspace_, input));
     opened.bytes = std::move(source.bytes);
     opened.had_utf8_bom = source.had_utf8_bom;
     opened.rows_offset = source.had_utf8_bom ? utf8_bom.size() : 0;
