@@ -112,7 +112,7 @@ WholeRows RowFramer::frame(std::span<char> bytes, std::size_t room, Bytes& spare
 }
 
 void RowFramer::check_length() const {
-  if (bytes_held() <= max_row_bytes + 1) return;  // The last byte may be the CR of a CRLF.
+  if (!is_full()) return;
   if (quoted_until_ == 0) throw long_row_fault(0);
   throw TextFault(
       0,

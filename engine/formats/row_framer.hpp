@@ -25,6 +25,8 @@ class RowFramer {
   /// Gives the last row its end, if it lacks one. Call it once no more bytes will come.
   void end_input();
   [[nodiscard]] std::size_t bytes_held() const { return held_.size() - margin; }
+  /// Whether more is held than one row may have. The last byte may be the CR of a CRLF.
+  [[nodiscard]] bool is_full() const { return bytes_held() > max_row_bytes + 1; }
   [[nodiscard]] std::string_view held() const { return view_of(held_).substr(margin); }
   /// In place of the first line end's verdict. Call it before any line is asked for.
   void set_lone_cr(LoneCr lone_cr) { lone_cr_ = lone_cr; }

@@ -20,8 +20,6 @@ TextSource open_as_text(const Input& input, KeyType type, const LineDialect& lin
   return {.bytes = open_stored_as_text(input, type, lines.line_end(), watch)};
 }
 
-bool is_full(const RowFramer& framer) { return framer.bytes_held() > max_row_bytes + 1; }
-
 }  // namespace
 
 std::string located(std::string_view name, std::uint64_t line, std::string_view message) {
@@ -63,7 +61,7 @@ bool InputOpener::read_to_first_end(const Input& input, OpenedInput& opened, Row
   while (!opened.fault) {
     const bool more = read_more(opened, framer);
     const LoneCr lone_cr =
-        decide_table_lone_cr(framer.held(), !more || is_full(framer), input, dialect_, options_.quotes);
+        decide_table_lone_cr(framer.held(), !more || framer.is_full(), input, dialect_, options_.quotes);
     if (lone_cr == LoneCr::undecided) continue;
     framer.set_lone_cr(lone_cr);
     return more;
@@ -99,8 +97,8 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
       if (rows.text.empty()) {
         framer.check_length();
       } else {
-        opening =
-            read_opening({.rows = rows, .complete = !more || is_full(framer), .input = input, .type = type_});
+        opening = read_opening(
+            {.rows = rows, .complete = !more || framer.is_full(), .input = input, .type = type_});
       }
       if (opening || !more) break;
       if (opened.fault) std::rethrow_exception(opened.fault);

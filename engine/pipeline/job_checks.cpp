@@ -97,11 +97,10 @@ void check_reading(const std::vector<Input>& inputs, const Options& options, Key
   require(type == KeyType::text || !(options.trim || options.ignore_case),
           "--trim and --ignore-case apply only to text keys");
   check_stored(inputs, options, type);
-  std::size_t fields = 0;
+  const std::size_t fields = most_fields(inputs);
   bool takes_quotes = false;
   for (const Input& input : inputs) {
     check_table(input, options, type);
-    if (fields == 0) fields = input.fields.size();
     require(input.fields.empty() || input.fields.size() == fields,
             "the inputs have different numbers of fields, so no key of one could be a key of the other");
     takes_quotes =
