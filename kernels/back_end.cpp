@@ -1,6 +1,7 @@
 // Compiled once for each instruction set. The table is the only symbol that the object exports.
+#include "kernels/generic/blocks.hpp"
 #include "kernels/generic/cells.hpp"
-#include "kernels/generic/filters.hpp"
+#include "kernels/generic/counters.hpp"
 #include "kernels/generic/heads.hpp"
 #include "kernels/generic/keys.hpp"
 #include "kernels/generic/lines.hpp"
@@ -31,7 +32,16 @@ extern constexpr Kernels BITSIEVE_BACK_END_TABLE{
     .triples = triple_kernels,
     .quarters = quarter_kernels,
     .sorted = sorted_kernels,
-    .filters = filter_kernels,
+    .filters = {.mix = mix,
+                .reduce = reduce,
+                .set_blocks = set_blocks,
+                .test_blocks = test_blocks,
+                .count_block_patterns = count_block_patterns,
+                .raise_counters = raise_counters,
+                .lower_counters = lower_counters,
+                .test_counters = test_counters,
+                .add_counters = add_counters,
+                .count_counters = count_counters},
 };
 
 }  // namespace bitsieve::kernels

@@ -221,16 +221,29 @@ inline constexpr size_t block_words = 4;
 /// The most blocks whose patterns can be counted without overflow.
 inline constexpr size_t max_pattern_blocks = size_t{1} << 23;
 
+/// Their hashes are the values, or with an offset other than 0, what `mix` makes of the two.
+struct Probes {
+  const uint64_t* values;
+  size_t count;
+  uint64_t offset;
+};
+
+/// A hash has the block that `reduce` gives for hash & mask. Probes with an offset need a mask of all ones.
+struct Blocks {
+  uint64_t count;
+  uint64_t mask;
+  Reach reach;
+};
+
 struct FilterKernels {
   /// SplitMix64's finaliser of value + offset. `out` may be `values`.
   void (*mix)(const uint64_t* values, size_t n, uint64_t offset, uint64_t* out);
-  /// The top 64 bits of hash * range.
+  /// The top 64 bits of hash * range. `out` may be `hashes`.
   void (*reduce)(const uint64_t* hashes, size_t n, uint64_t range, uint64_t* out);
 
-  /// Sets, or tests, one bit in each 32-bit word of each block, as the low half of its hash chooses.
-  void (*set_blocks)(Reach reach, const uint64_t* hashes, const uint64_t* blocks, size_t n, uint64_t* words);
-  void (*test_blocks)(Reach reach, const uint64_t* hashes, const uint64_t* blocks, size_t n,
-                      const uint64_t* words, std::uint8_t* out);
+  /// Sets, or tests, one bit in each 32-bit word of a probe's block, as the low half of its hash chooses.
+  void (*set_blocks)(const Probes& probes, const Blocks& blocks, uint64_t* words);
+  void (*test_blocks)(const Probes& probes, const Blocks& blocks, const uint64_t* words, std::uint8_t* out);
   /// The sum over the blocks of the product of their words' numbers of ones.
   uint64_t (*count_block_patterns)(const uint64_t* words, size_t blocks);
 

@@ -7,15 +7,22 @@ namespace bitsieve::kernels {
 namespace {
 
 /// SplitMix64's finaliser.
-template <class Words, class Multiply>
-Words mixed(Words x, Multiply multiply) {
-  x = multiply(x ^ (x >> 30), 0xBF58476D1CE4E5B9);
-  x = multiply(x ^ (x >> 27), 0x94D049BB133111EB);
-  return x ^ (x >> 31);
-}
+template <class Lanes>
+struct Mixer {
+  using Words = typename Lanes::Words;
+
+  static Words first_round(Words x) { return Lanes::multiply(x ^ (x >> 30), 0xBF58476D1CE4E5B9); }
+  static Words second_round(Words x) { return Lanes::multiply(x ^ (x >> 27), 0x94D049BB133111EB); }
+  static Words finish(Words x) { return x ^ (x >> 31); }
+  static Words whole(Words x) { return finish(second_round(first_round(x))); }
+};
 
 inline std::uint64_t mixed(std::uint64_t x) {
-  return mixed(x, [](std::uint64_t a, std::uint64_t b) { return a * b; });
+  struct OneLane {
+    using Words = std::uint64_t;
+    static Words multiply(Words a, Words b) { return a * b; }
+  };
+  return Mixer<OneLane>::whole(x);
 }
 
 /// The top 64 bits of hash * range.

@@ -11,9 +11,7 @@
 #include <utility>
 
 #include "engine/structures/text_matching.hpp"
-#include "engine/support/active_kernels.hpp"
 #include "engine/support/unaligned.hpp"
-#include "kernels/mixing.hpp"
 
 namespace bitsieve {
 namespace {
@@ -30,24 +28,24 @@ std::uint64_t bits_of(Number number) {
 }
 
 template <class Number>
-void hash_numbers(const char* keys, std::size_t count, std::uint64_t* hashes) {
+void widen(const char* keys, std::size_t count, std::uint64_t* bits) {
   // By bytes, as the caller's type may be a namesake.
-  for (std::size_t i = 0; i < count; ++i) hashes[i] = bits_of(load<Number>(keys, i));
-  hash_integers(hashes, count, hashes);
+  for (std::size_t i = 0; i < count; ++i) bits[i] = bits_of(load<Number>(keys, i));
 }
 
 template <class Signed>
-void hash_by_sign(bool is_signed, const char* keys, std::size_t count, std::uint64_t* hashes) {
-  (is_signed ? hash_numbers<Signed> : hash_numbers<std::make_unsigned_t<Signed>>)(keys, count, hashes);
+void widen_by_sign(bool is_signed, const char* keys, std::size_t count, std::uint64_t* bits) {
+  (is_signed ? widen<Signed> : widen<std::make_unsigned_t<Signed>>)(keys, count, bits);
 }
 
-void hash_whole_numbers(bool is_signed, std::size_t width, const char* keys, std::size_t count,
-                        std::uint64_t* hashes) {
-  if (width == 1) hash_by_sign<std::int8_t>(is_signed, keys, count, hashes);
-  if (width == 2) hash_by_sign<std::int16_t>(is_signed, keys, count, hashes);
-  if (width == 4) hash_by_sign<std::int32_t>(is_signed, keys, count, hashes);
-  if (width == 8 && is_signed) hash_numbers<std::int64_t>(keys, count, hashes);
-  if (width == 8 && !is_signed) hash_integers(reinterpret_cast<const std::uint64_t*>(keys), count, hashes);
+const std::uint64_t* bits_of_whole_numbers(bool is_signed, std::size_t width, const char* keys,
+                                           std::size_t count, std::uint64_t* room) {
+  if (width == 8 && !is_signed) return reinterpret_cast<const std::uint64_t*>(keys);
+  if (width == 8) widen<std::int64_t>(keys, count, room);
+  if (width == 4) widen_by_sign<std::int32_t>(is_signed, keys, count, room);
+  if (width == 2) widen_by_sign<std::int16_t>(is_signed, keys, count, room);
+  if (width == 1) widen_by_sign<std::int8_t>(is_signed, keys, count, room);
+  return room;
 }
 
 /// Which of XXH3's code paths a length takes.
@@ -109,39 +107,35 @@ void hash_strings(const char* keys, const Hashing& hashing, std::size_t count, s
 
 std::uint64_t parquet_hash(std::string_view bytes) { return XXH64(bytes.data(), bytes.size(), 0); }
 
-void hash_integers(const std::uint64_t* bits, std::size_t count, std::uint64_t* hashes) {
-  if (count == 1) {
-    *hashes = kernels::mixed(*bits + golden_step);
-  } else {
-    active_kernels().filters.mix(bits, count, golden_step, hashes);
-  }
-}
-
 void hash_texts(const kernels::Spans& texts, std::uint64_t* hashes) {
   hash_by_path(texts.count, hashes, [=](std::size_t i) {
     return std::string_view(texts.text + texts.begins[i], texts.ends[i] - texts.begins[i]);
   });
 }
 
-void hash_keys(const detail::Keys& keys, const Hashing& hashing, std::size_t from, std::size_t count,
-               std::uint64_t* hashes) {
+kernels::Probes first_probes(const detail::Keys& keys, const Hashing& hashing, std::size_t from,
+                             std::size_t count, std::uint64_t* room) {
   using detail::KeyForm;
   const char* const first = static_cast<const char*>(keys.data) + (from * keys.width);
   if (hashing.parquet && hashing.type != KeyType::text) {
-    for (std::size_t i = 0; i < count; ++i) hashes[i] = parquet_hash({first + (i * keys.width), keys.width});
-    return;
+    for (std::size_t i = 0; i < count; ++i) room[i] = parquet_hash({first + (i * keys.width), keys.width});
+    return {.values = room, .count = count, .offset = 0};
   }
+  const auto unmixed = [=](const std::uint64_t* bits) {
+    return kernels::Probes{.values = bits, .count = count, .offset = golden_step};
+  };
   switch (keys.form) {
     case KeyForm::unsigned_integer:
     case KeyForm::signed_integer:
-      hash_whole_numbers(keys.form == KeyForm::signed_integer, keys.width, first, count, hashes);
-      break;
+      return unmixed(
+          bits_of_whole_numbers(keys.form == KeyForm::signed_integer, keys.width, first, count, room));
     case KeyForm::floating:
-      (keys.width == sizeof(float) ? hash_numbers<float> : hash_numbers<double>)(first, count, hashes);
-      break;
-    case KeyForm::string_view: hash_strings<std::string_view>(first, hashing, count, hashes); break;
-    case KeyForm::string: hash_strings<std::string>(first, hashing, count, hashes); break;
+      (keys.width == sizeof(float) ? widen<float> : widen<double>)(first, count, room);
+      return unmixed(room);
+    case KeyForm::string_view: hash_strings<std::string_view>(first, hashing, count, room); break;
+    case KeyForm::string: hash_strings<std::string>(first, hashing, count, room); break;
   }
+  return {.values = room, .count = count, .offset = 0};
 }
 
 }  // namespace bitsieve

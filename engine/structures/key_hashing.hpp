@@ -4,7 +4,8 @@
 #include <cstdint>
 
 #include "bitsieve/filter.hpp"
-#include "kernels/kernels.hpp"
+#include "engine/support/active_kernels.hpp"
+#include "kernels/mixing.hpp"
 
 namespace bitsieve {
 
@@ -32,11 +33,24 @@ inline Hashing hashing_of(const Filter& filter) {
 
 std::uint64_t parquet_hash(std::string_view bytes);
 
-/// From integer_bits(). `hashes` may be `bits`.
-void hash_integers(const std::uint64_t* bits, std::size_t count, std::uint64_t* hashes);
+/// For keys [from, from + count). Numbers are left unmixed, which a kernel can do while it waits for blocks.
+kernels::Probes first_probes(const detail::Keys& keys, const Hashing& hashing, std::size_t from,
+                             std::size_t count, std::uint64_t* room);
+/// `room` may hold the values.
+inline const std::uint64_t* hashes_of(const kernels::Probes& probes, std::uint64_t* room) {
+  if (probes.offset == 0) return probes.values;
+  if (probes.count == 1) {
+    *room = kernels::mixed(*probes.values + probes.offset);
+  } else {
+    active_kernels().filters.mix(probes.values, probes.count, probes.offset, room);
+  }
+  return room;
+}
+
 void hash_texts(const kernels::Spans& texts, std::uint64_t* hashes);
-/// Hashes keys [from, from + count).
-void hash_keys(const detail::Keys& keys, const Hashing& hashing, std::size_t from, std::size_t count,
-               std::uint64_t* hashes);
+inline void hash_keys(const detail::Keys& keys, const Hashing& hashing, std::size_t from, std::size_t count,
+                      std::uint64_t* hashes) {
+  hashes_of(first_probes(keys, hashing, from, count, hashes), hashes);
+}
 
 }  // namespace bitsieve

@@ -69,7 +69,11 @@ struct Native : Vector<xsimd::avx2>, Blocks256 {
   }
 
   static Words multiply_low(Words words, uint32_t factor) { return _mm256_mul_epu32(words, Words(factor)); }
-  static Words multiply(Words words, uint64_t factor) { return multiply_by_halves<Native>(words, factor); }
+  static Words multiply(Words words, uint64_t factor) {
+    const Words of_high_half = _mm256_mullo_epi32(words, Words(factor << 32));
+    return multiply_low(words, static_cast<uint32_t>(factor)) + of_high_half +
+           (multiply_low(words, static_cast<uint32_t>(factor >> 32)) << 32);
+  }
   static Words multiply_own_halves(Words words) { return _mm256_mul_epu32(words, words >> 32); }
   static Words multiply_halves(Words words, uint32_t factor) {
     return _mm256_madd_epi16(words, _mm256_set1_epi32(static_cast<int>(factor)));

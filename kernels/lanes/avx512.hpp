@@ -81,22 +81,22 @@ struct Native : Vector<xsimd::avx512bw>, Blocks256 {
     return _mm512_sllv_epi32(_mm512_set1_epi32(1), _mm512_srli_epi32(products, 27));
   }
   /// set_block and test_block for all lanes, two blocks at a time. No other instruction set has the room.
-  static void set_blocks(const uint64_t* hashes, const uint64_t* blocks, uint64_t* words) {
+  template <class Find>
+  static void set_blocks(const uint64_t* hashes, Find find) {
     const Words all = load(hashes);
 #pragma GCC unroll 4
     for (int lane = 0; lane < 8; lane += 2) {
       const __m512i pair = block_pair_bits(all, lane);
-      add_bits(words + (blocks[lane] * block_words), _mm512_castsi512_si256(pair));
-      add_bits(words + (blocks[lane + 1] * block_words), _mm512_extracti64x4_epi64(pair, 1));
+      add_bits(find(hashes[lane]), _mm512_castsi512_si256(pair));
+      add_bits(find(hashes[lane + 1]), _mm512_extracti64x4_epi64(pair, 1));
     }
   }
-  static void test_blocks(const uint64_t* hashes, const uint64_t* blocks, const uint64_t* words,
-                          std::uint8_t* out) {
+  template <class Find>
+  static void test_blocks(const uint64_t* hashes, Find find, std::uint8_t* out) {
     const Words all = load(hashes);
     const auto found = [=](int lane) {
-      const __m512i pair =
-          _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_loadu_epi64(words + (blocks[lane] * block_words))),
-                             _mm256_loadu_epi64(words + (blocks[lane + 1] * block_words)), 1);
+      const __m512i pair = _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_loadu_epi64(find(hashes[lane]))),
+                                              _mm256_loadu_epi64(find(hashes[lane + 1])), 1);
       return uint64_t{_mm512_test_epi32_mask(pair, block_pair_bits(all, lane))} << (8 * lane);
     };
     // A byte for each lane; adding one to its low seven bits carries only if all were found.

@@ -11,17 +11,18 @@ namespace {
 struct Blocks256 {
   static __m256i load32(const void* from) { return _mm256_loadu_si256(static_cast<const __m256i*>(from)); }
 
-  static __m256i block_bits(uint64_t hash) {
-    const __m256i products =
-        _mm256_mullo_epi32(_mm256_set1_epi32(static_cast<int>(hash)), load32(block_salts));
+  // Broadcasting from memory is a plain load. From the register that holds the hash it takes two more steps.
+  static __m256i block_bits(const uint64_t& hash) {
+    const __m256i low_half = _mm256_castps_si256(_mm256_broadcast_ss(reinterpret_cast<const float*>(&hash)));
+    const __m256i products = _mm256_mullo_epi32(low_half, load32(block_salts));
     return _mm256_sllv_epi32(_mm256_set1_epi32(1), _mm256_srli_epi32(products, 27));
   }
   static void add_bits(uint64_t* block, __m256i bits) {
     _mm256_storeu_si256(reinterpret_cast<__m256i*>(block), _mm256_or_si256(load32(block), bits));
   }
 
-  static void set_block(uint64_t hash, uint64_t* block) { add_bits(block, block_bits(hash)); }
-  static bool test_block(uint64_t hash, const uint64_t* block) {
+  static void set_block(const uint64_t& hash, uint64_t* block) { add_bits(block, block_bits(hash)); }
+  static bool test_block(const uint64_t& hash, const uint64_t* block) {
     return _mm256_testc_si256(load32(block), block_bits(hash)) != 0;
   }
 };

@@ -29,9 +29,9 @@ constexpr unsigned all_lanes = (1U << Lanes::width) - 1;
 /// Calls step(lanes, i) over [0, n): a register at a time, then a lane at a time.
 template <class Step>
 [[gnu::always_inline]] inline void for_lanes(size_t n, Step step) {
-  size_t i = 0;
-  for (; i + Native::width <= n; i += Native::width) step(Native{}, i);
-  for (; i < n; ++i) step(Scalar{}, i);
+  const size_t whole = n - (n % Native::width);
+  for (size_t i = 0; i < whole; i += Native::width) step(Native{}, i);
+  for (size_t i = whole; i < n; ++i) step(Scalar{}, i);
 }
 
 /// Joins term(lanes, i) over [0, n) with join(lanes, a, b), for which `neutral` changes nothing.

@@ -55,7 +55,12 @@ struct Native : Vector<xsimd::neon64> {
   }
 
   static Words multiply_low(Words words, uint32_t factor) { return vmull_n_u32(vmovn_u64(words), factor); }
-  static Words multiply(Words words, uint64_t factor) { return multiply_by_halves<Native>(words, factor); }
+  static Words multiply(Words words, uint64_t factor) {
+    const auto low = static_cast<uint32_t>(factor);
+    const Words crossed =
+        multiply_low(words >> 32, low) + multiply_low(words, static_cast<uint32_t>(factor >> 32));
+    return multiply_low(words, low) + (crossed << 32);
+  }
   static Words multiply_own_halves(Words words) {
     return vmull_u32(vmovn_u64(words), vshrn_n_u64(words, 32));
   }
@@ -87,11 +92,11 @@ struct Native : Vector<xsimd::neon64> {
     const uint32x4_t products = vmulq_n_u32(vld1q_u32(block_salts + (4 * half)), static_cast<uint32_t>(hash));
     return vreinterpretq_u64_u32(vshlq_u32(vdupq_n_u32(1), vreinterpretq_s32_u32(vshrq_n_u32(products, 27))));
   }
-  static void set_block(uint64_t hash, uint64_t* block) {
+  static void set_block(const uint64_t& hash, uint64_t* block) {
     store(block, load(block) | block_bits(hash, 0));
     store(block + 2, load(block + 2) | block_bits(hash, 1));
   }
-  static bool test_block(uint64_t hash, const uint64_t* block) {
+  static bool test_block(const uint64_t& hash, const uint64_t* block) {
     const Words missing = (block_bits(hash, 0) & ~load(block)) | (block_bits(hash, 1) & ~load(block + 2));
     return vmaxvq_u32(vreinterpretq_u32_u64(missing)) == 0;
   }

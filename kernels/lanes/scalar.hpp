@@ -114,10 +114,10 @@ struct Scalar {
     return bit(2 * word) | (bit((2 * word) + 1) << 32);
   }
   /// Sets, or tests, the bits of one hash in one block.
-  static void set_block(uint64_t hash, uint64_t* block) {
+  static void set_block(const uint64_t& hash, uint64_t* block) {
     for (size_t i = 0; i < block_words; ++i) block[i] |= block_bits(hash, i);
   }
-  static bool test_block(uint64_t hash, const uint64_t* block) {
+  static bool test_block(const uint64_t& hash, const uint64_t* block) {
     uint64_t missing = 0;
     for (size_t i = 0; i < block_words; ++i) missing |= block_bits(hash, i) & ~block[i];
     return missing == 0;

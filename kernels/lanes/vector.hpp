@@ -8,15 +8,6 @@
 namespace bitsieve::kernels {
 namespace {
 
-/// For an instruction set that multiplies no more than 32 bits by 32.
-template <class Lanes, class Words>
-Words multiply_by_halves(Words words, uint64_t factor) {
-  const auto low = static_cast<uint32_t>(factor);
-  const Words crossed =
-      Lanes::multiply_low(words >> 32, low) + Lanes::multiply_low(words, static_cast<uint32_t>(factor >> 32));
-  return Lanes::multiply_low(words, low) + (crossed << 32);
-}
-
 /// Anything for a word without one.
 inline uint64_t lowest_one(uint64_t word) {
 #ifdef __BMI__

@@ -97,6 +97,25 @@ TEST_P(Filters, HaveTheBitsThatTheFormatDefines) {
   }
 }
 
+// With one probe, the kernel does the mixing. The filters lie in the cache and in memory.
+TEST_P(Filters, OfOneProbeHaveThoseBitsToo) {
+  for (const uint64_t capacity : {10'000U, 1'000'000U}) {
+    std::vector<std::int64_t> keys(9001);
+    std::ranges::generate(keys, [&] { return static_cast<std::int64_t>(random() >> (1 + below(63))); });
+    std::vector<uint64_t> naturals(keys.begin(), keys.end());
+    BloomFilter<uint64_t> filter({.capacity = capacity, .rate = 0.01});
+    ASSERT_EQ(filter.shape().probes, 1U);
+    filter.insert_many(naturals);
+    EXPECT_TRUE(bytes_of(filter).substr(64) == model_bits(filter.shape(), keys));
+
+    for (std::size_t i = 0; i < naturals.size(); i += 2) naturals[i] = random();
+    std::vector<std::uint8_t> hits(naturals.size());
+    filter.may_contain_many(naturals, hits);
+    for (std::size_t i = 0; i < hits.size(); ++i)
+      ASSERT_EQ(hits[i], filter.may_contain(naturals[i]) ? 1 : 0) << i;
+  }
+}
+
 TEST_P(Filters, ReadAndWriteTheGoldenFiles) {
   check_golden<FilterKind::blocked>("v1-blocked-text.bloom");
   check_golden<FilterKind::classic>("v1-classic-text.bloom");

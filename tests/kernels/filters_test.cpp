@@ -46,29 +46,48 @@ TEST_P(FilterKernels, MixAndReduce) {
   }
 }
 
-TEST_P(FilterKernels, SetTestAndCountBlocks) {
-  for (const std::size_t n : lengths()) {
-    const std::size_t blocks = 1 + (n / 60);
-    const Guarded hashes(draw(n));
-    const Guarded places(draw(n, blocks));
-    const Guarded<uint64_t> words(4 * blocks);
-    Words expected(4 * blocks);
-    kernels().filters.set_blocks(any_reach(), hashes.data(), places.data(), n, words.data());
-    for (std::size_t i = 0; i < n; ++i) {
-      for (const uint64_t bit : model::block_bits(places.data()[i], hashes.data()[i]))
+/// The bits of a probe with this value.
+auto bits_of_probe(uint64_t value, uint64_t offset, const kernels::Blocks& blocks) {
+  const uint64_t hash = offset == 0 ? value : model::mix(value + offset);
+  return model::block_bits(model::reduce(hash & blocks.mask, blocks.count), hash);
+}
+
+TEST_P(FilterKernels, SetAndTestBlocks) {
+  const auto check = [&](std::size_t n, uint64_t offset, const kernels::Blocks& blocks) {
+    const Guarded values(draw(n));
+    const kernels::Probes probes{.values = values.data(), .count = n, .offset = offset};
+    const Guarded<uint64_t> words(4 * blocks.count);
+    Words expected(4 * blocks.count);
+    kernels().filters.set_blocks(probes, blocks, words.data());
+    for (const uint64_t value : values.all()) {
+      for (const uint64_t bit : bits_of_probe(value, offset, blocks))
         expected[bit / 64] |= uint64_t{1} << (bit % 64);
     }
     ASSERT_EQ(words.all(), expected);
 
-    for (std::size_t i = 0; i < n; i += 1 + below(2)) hashes.data()[i] = random();
+    for (std::size_t i = 0; i < n; i += 1 + below(2)) values.data()[i] = random();
     const Guarded<std::uint8_t> hits(n);
-    kernels().filters.test_blocks(any_reach(), hashes.data(), places.data(), n, words.data(), hits.data());
+    kernels().filters.test_blocks(probes, blocks, words.data(), hits.data());
     const auto is_set = [&](uint64_t bit) { return ((expected[bit / 64] >> (bit % 64)) & 1) != 0; };
-    for (std::size_t i = 0; i < n; ++i) {
+    for (std::size_t i = 0; i < n; ++i)
       ASSERT_EQ(hits.data()[i],
-                std::ranges::all_of(model::block_bits(places.data()[i], hashes.data()[i]), is_set) ? 1 : 0);
+                std::ranges::all_of(bits_of_probe(values.data()[i], offset, blocks), is_set) ? 1 : 0);
+  };
+  // Every length at which one of the loops begins or its ring comes round.
+  for (std::size_t n = 0; n < 600; n += n < 280 ? 1 : 37) {
+    for (const Reach reach : {Reach::cache, Reach::memory}) {
+      const uint64_t count = 1 + (n / 12);
+      check(n, 0, {.count = count, .mask = UINT64_MAX, .reach = reach});
+      check(n, 0, {.count = count, .mask = random(), .reach = reach});
+      check(n, random() | 1, {.count = count, .mask = UINT64_MAX, .reach = reach});
     }
+  }
+}
 
+TEST_P(FilterKernels, CountBlockPatterns) {
+  for (const std::size_t blocks : lengths()) {
+    const Words expected = random_words(4 * blocks);
+    const Guarded words(expected);
     uint64_t patterns = 0;
     for (std::size_t block = 0; block < blocks; ++block) {
       uint64_t product = 1;
