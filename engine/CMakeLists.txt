@@ -67,6 +67,7 @@ add_library(
   pipeline/page_pool.cpp
   pipeline/ranking.cpp
   pipeline/scanner.cpp
+  pipeline/sift/key_index.cpp
   pipeline/sift/key_table.cpp
   pipeline/sift/number_plane.cpp
   pipeline/sift/overflow.cpp

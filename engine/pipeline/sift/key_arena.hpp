@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "engine/pipeline/page_pool.hpp"
@@ -30,25 +31,50 @@ class KeyArena {
         page_bits_(static_cast<unsigned>(std::countr_zero(page_bytes_))),
         header_bytes_(header_bytes(max_tally)) {}
 
-  Place add(StemmedKey stemmed, std::uint64_t tally) {
-    const std::string_view key = stemmed.rest;
-    const auto place = static_cast<Place>(end_ / alignment);
-    const std::uint32_t lead =
-        lead_for(stemmed) | (has_small_tallies() ? static_cast<std::uint32_t>(tally) : 0);
-    if (end_ + header_bytes_ + key.size() + text_slack <= pages_.size() << page_bits_) {
-      char* const header = address(end_);
-      store(header, lead);
-      copy_with_slack(key, header + header_bytes_);
-      // The shards' arenas are written in turns too short for the processor to follow.
-      __builtin_prefetch(header + 1024, 1);
-      __builtin_prefetch(header + 1088, 1);
-    } else {
-      add_across_pages(lead, key);
+  /// Adds keys to the open page, with all that this needs in registers. While it lives, nothing else may use
+  /// the arena.
+  class Appender {
+   public:
+    explicit Appender(KeyArena& arena)
+        : arena_(arena),
+          header_bytes_(arena.header_bytes_),
+          end_(arena.end_),
+          limit_(arena.pages_.size() << arena.page_bits_),
+          header_(end_ < limit_ ? arena.address(end_) : nullptr) {}
+    Appender(const Appender&) = delete;
+    Appender& operator=(const Appender&) = delete;
+    ~Appender() {
+      arena_.end_ = end_;
+      arena_.key_bytes_ += key_bytes_;
     }
-    end_ = past(end_, key.size());
-    key_bytes_ += key.size();
-    if (!has_small_tallies()) set_tally(place, tally);
-    return place;
+
+    [[nodiscard]] bool has_room(StemmedKey key) const {
+      return end_ + header_bytes_ + key.rest.size() + text_slack <= limit_;
+    }
+    Place add(StemmedKey key, std::uint64_t tally) {
+      put_header(header_, header_bytes_, key, tally);
+      copy_with_slack(key.rest, header_ + header_bytes_);
+      // The shards' arenas are written in turns too short for the processor to follow.
+      __builtin_prefetch(header_ + 1024, 1);
+      __builtin_prefetch(header_ + 1088, 1);
+      const std::size_t bytes = header_bytes_ + aligned(key.rest.size());
+      header_ += bytes;
+      key_bytes_ += key.rest.size();
+      return static_cast<Place>(std::exchange(end_, end_ + bytes) / alignment);
+    }
+
+   private:
+    KeyArena& arena_;
+    std::size_t header_bytes_;
+    std::uint64_t end_;
+    std::uint64_t limit_;
+    char* header_;
+    std::uint64_t key_bytes_ = 0;
+  };
+
+  Place add(StemmedKey key, std::uint64_t tally) {
+    if (Appender appender(*this); appender.has_room(key)) return appender.add(key, tally);
+    return add_across_pages(key, tally);
   }
 
   [[nodiscard]] bool holds(Place place, StemmedKey stemmed) const {
@@ -120,6 +146,12 @@ class KeyArena {
     return static_cast<std::uint32_t>(key.rest.size() << size_shift) | key.shared;
   }
 
+  static void put_header(char* header, std::size_t bytes, StemmedKey key, std::uint64_t tally) {
+    store(header, lead_for(key) | (bytes == 4 ? static_cast<std::uint32_t>(tally) : 0));
+    if (bytes != 4) store(header + 4, tally);
+  }
+
+  static std::size_t aligned(std::size_t size) { return (size + alignment - 1) / alignment * alignment; }
   static std::uint64_t offset_of(Place place) { return std::uint64_t{place} * alignment; }
   [[nodiscard]] char* address(std::uint64_t offset) const {
     return pages_[offset >> page_bits_].get() + (offset & (page_bytes_ - 1));
@@ -136,7 +168,7 @@ class KeyArena {
 
   /// Where the next key goes. A header never crosses pages.
   [[nodiscard]] std::uint64_t past(std::uint64_t offset, std::size_t size) const {
-    offset += header_bytes_ + ((size + alignment - 1) / alignment * alignment);
+    offset += header_bytes_ + aligned(size);
     return left_in_page(offset) < header_bytes_ ? offset + left_in_page(offset) : offset;
   }
 
@@ -152,11 +184,16 @@ class KeyArena {
     }
   }
 
-  [[gnu::noinline]] void add_across_pages(std::uint32_t lead, std::string_view key) {
+  [[gnu::noinline]] Place add_across_pages(StemmedKey stemmed, std::uint64_t tally) {
+    const std::string_view key = stemmed.rest;
+    const auto place = static_cast<Place>(end_ / alignment);
     while (end_ + header_bytes_ + key.size() > pages_.size() << page_bits_) pages_.push_back(pool_->take());
-    store(address(end_), lead);
-    for_each_piece(static_cast<Place>(end_ / alignment), key.size(),
+    put_header(address(end_), header_bytes_, stemmed, tally);
+    for_each_piece(place, key.size(),
                    [&](char* piece, std::size_t done, std::size_t size) { key.copy(piece, size, done); });
+    end_ = past(end_, key.size());
+    key_bytes_ += key.size();
+    return place;
   }
 
   PagePool* pool_;

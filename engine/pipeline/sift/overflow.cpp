@@ -15,7 +15,7 @@ void Overflow::spill(SiftBatch& batch, std::span<const std::uint32_t> rows) {
   for (const std::uint32_t row : rows) {
     if (batch.fates[row] != Fate::absent) continue;
     batch.fates[row] = Fate::spilled;
-    by_number_[partition_of(batch.hashes[row])]->add(batch.stemmed(row), batch.input, batch.weight(row),
+    by_number_[partition_of(batch.hashes[row])]->add(batch.keys()[row], batch.input, batch.weight(row),
                                                      noted);
   }
 }

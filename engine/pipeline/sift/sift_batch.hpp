@@ -11,13 +11,25 @@ namespace bitsieve {
 
 /// Consecutive rows of one input, on their way through the sifter.
 struct SiftBatch {
+  /// A loop that holds these need not read the batch again after each store of text.
+  struct Keys {
+    StemmedKey operator[](std::size_t i) const {
+      return {.shared = rests[i] - begins[i], .rest = {text + rests[i], ends[i] - rests[i]}};
+    }
+
+    const char* text;
+    const std::uint32_t* begins;
+    const std::uint32_t* rests;
+    const std::uint32_t* ends;
+  };
+
   [[nodiscard]] std::size_t size() const { return hashes.size(); }
   [[nodiscard]] std::string_view key(std::size_t i) const {
     return {key_text + key_begins[i], key_ends[i] - key_begins[i]};
   }
-  [[nodiscard]] StemmedKey stemmed(std::size_t i) const {
-    return {.shared = rest_begins[i] - key_begins[i],
-            .rest = {key_text + rest_begins[i], key_ends[i] - rest_begins[i]}};
+  [[nodiscard]] Keys keys() const {
+    return {
+        .text = key_text, .begins = key_begins.data(), .rests = rest_begins.data(), .ends = key_ends.data()};
   }
   [[nodiscard]] std::string_view row(std::size_t i) const {
     return {row_text + row_begins[i], row_ends[i] - row_begins[i]};
