@@ -221,14 +221,14 @@ inline constexpr size_t block_words = 4;
 /// The most blocks whose patterns can be counted without overflow.
 inline constexpr size_t max_pattern_blocks = size_t{1} << 23;
 
-/// Their hashes are the values, or with an offset other than 0, what `mix` makes of the two.
+/// With an offset of 0 the values are hashes. With any other, `mix` takes them to their hashes.
 struct Probes {
   const uint64_t* values;
   size_t count;
   uint64_t offset;
 };
 
-/// A hash has the block that `reduce` gives for hash & mask. Probes with an offset need a mask of all ones.
+/// A hash has the block that `reduce` gives for hash & mask.
 struct Blocks {
   uint64_t count;
   uint64_t mask;

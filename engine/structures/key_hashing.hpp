@@ -34,6 +34,7 @@ inline Hashing hashing_of(const Filter& filter) {
 std::uint64_t parquet_hash(std::string_view bytes);
 
 /// For keys [from, from + count). Numbers are left unmixed, which a kernel can do while it waits for blocks.
+/// The hashes of all other keys are put in `room`.
 kernels::Probes first_probes(const detail::Keys& keys, const Hashing& hashing, std::size_t from,
                              std::size_t count, std::uint64_t* room);
 /// `room` may hold the values.

@@ -16,8 +16,8 @@ inline constexpr std::size_t stride_keys = 4096;
 using Stride = std::array<std::uint64_t, stride_keys + kernels::slack>;
 
 /// Each probe has a hash of its own. Double hashing is cheaper, but misses low rates in small filters.
-inline kernels::Probes probes_of(Hashes keys, unsigned probe = 0) {
-  return {.values = keys.data(), .count = keys.size(), .offset = probe * golden_step};
+inline kernels::Probes probes_of(Hashes hashes, unsigned probe = 0) {
+  return {.values = hashes.data(), .count = hashes.size(), .offset = probe * golden_step};
 }
 
 /// Applies up to `Most` probes at a time to a filter's words.
@@ -69,7 +69,7 @@ class Prober {
   const kernels::Kernels& kernels_;
   const FilterShape& shape_;
   kernels::Reach reach_;
-  std::array<std::uint64_t, Most> slots_;
+  alignas(Most > 1 ? 64 : 8) std::array<std::uint64_t, Most> slots_;
 };
 
 /// Takes a batch through a filter, a stride of keys at a time.
@@ -86,9 +86,9 @@ class Strider : public Prober<stride_keys> {
            first_probes(keys, hashing_of(filter_), from, std::min(stride_keys, end - from), hashes_.data()));
   }
   template <class Body>
-  void for_each_stride(Hashes keys, const Body& body) {
-    for (std::size_t from = 0; from < keys.size(); from += stride_keys)
-      body(from, probes_of(keys.subspan(from, std::min(stride_keys, keys.size() - from))));
+  void for_each_stride(Hashes hashes, const Body& body) {
+    for (std::size_t from = 0; from < hashes.size(); from += stride_keys)
+      body(from, probes_of(hashes.subspan(from, std::min(stride_keys, hashes.size() - from))));
   }
 
   /// Calls body(probes) for every probe of a stride's keys.
@@ -98,13 +98,13 @@ class Strider : public Prober<stride_keys> {
       body(first);
       return;
     }
-    const Hashes keys(hashes_of(first, hashes_.data()), first.count);
-    for (unsigned probe = 0; probe < filter_.shape().probes; ++probe) body(probes_of(keys, probe));
+    const Hashes hashes(hashes_of(first, hashes_.data()), first.count);
+    for (unsigned probe = 0; probe < filter_.shape().probes; ++probe) body(probes_of(hashes, probe));
   }
   /// The same for a batch, in an order that is the same each time.
   template <class Body>
-  void for_each_probe(Hashes keys, const Body& body) {
-    for_each_stride(keys, [&](std::size_t, const kernels::Probes& first) { for_each_probe(first, body); });
+  void for_each_probe(Hashes hashes, const Body& body) {
+    for_each_stride(hashes, [&](std::size_t, const kernels::Probes& first) { for_each_probe(first, body); });
   }
 
   /// Only the keys that passed one probe go on to the next, so most absent keys cost a probe or two.
@@ -114,18 +114,18 @@ class Strider : public Prober<stride_keys> {
       test(first, words, hits);
       return;
     }
-    const Hashes keys(hashes_of(first, hashes_.data()), first.count);
-    test(probes_of(keys), words, hits);
+    const Hashes hashes(hashes_of(first, hashes_.data()), first.count);
+    test(probes_of(hashes), words, hits);
     Stride passed;
     std::array<std::uint16_t, stride_keys> places;
     std::array<std::uint8_t, stride_keys> again;
-    std::size_t count = keys.size();
+    std::size_t count = hashes.size();
     for (unsigned probe = 1; probe < filter_.shape().probes && count > 0; ++probe) {
       std::size_t kept = 0;
       for (std::size_t i = 0; i < count; ++i) {
         const std::size_t place = probe == 1 ? i : places[i];
         places[kept] = static_cast<std::uint16_t>(place);
-        passed[kept] = keys[place];
+        passed[kept] = hashes[place];
         kept += hits[place];
       }
       count = kept;

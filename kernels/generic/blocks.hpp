@@ -104,25 +104,29 @@ template <Reach Where, class Find, class Visit>
   visit_hashes<Where>(ring, i, n - i, find, visit);
 }
 
-template <Reach Where, class Word, class Visit>
-[[gnu::noinline]] void visit_many(const Probes& probes, const Blocks& blocks, Word* words, Visit visit) {
-  using Find = BlockFinder<Word>;
+template <Reach Where, bool Masks, class Find, class Visit>
+[[gnu::noinline]] void visit_many(const Probes& probes, Find find, Visit visit) {
+  if (!Masks) find.mask = UINT64_MAX;  // Measured: a mask that the compiler does not know costs a tenth.
   if (probes.offset == 0) {
-    visit_hashes<Where>(probes.values, 0, probes.count, Find{words, blocks.count, blocks.mask}, visit);
+    visit_hashes<Where>(probes.values, 0, probes.count, find, visit);
   } else {
-    visit_mixes<Where>(probes, Find{words, blocks.count, UINT64_MAX}, visit);
+    visit_mixes<Where>(probes, find, visit);
   }
 }
 
 template <class Word, class Visit>
 [[gnu::always_inline]] inline void visit_blocks(const Probes& probes, const Blocks& blocks, Word* words,
                                                 Visit visit) {
+  const BlockFinder<Word> find{.words = words, .count = blocks.count, .mask = blocks.mask};
+  const bool masks = blocks.mask != UINT64_MAX;
   if (probes.offset == 0 && probes.count == 1) {  // A single key should not pay for the loops' set-up.
-    visit(Scalar{}, probes.values, 0, BlockFinder<Word>{words, blocks.count, blocks.mask});
+    visit(Scalar{}, probes.values, 0, find);
   } else if (blocks.reach == Reach::memory) {
-    visit_many<Reach::memory>(probes, blocks, words, visit);
+    masks ? visit_many<Reach::memory, true>(probes, find, visit)
+          : visit_many<Reach::memory, false>(probes, find, visit);
   } else {
-    visit_many<Reach::cache>(probes, blocks, words, visit);
+    masks ? visit_many<Reach::cache, true>(probes, find, visit)
+          : visit_many<Reach::cache, false>(probes, find, visit);
   }
 }
 

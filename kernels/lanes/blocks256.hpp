@@ -12,6 +12,7 @@ struct Blocks256 {
   static __m256i load32(const void* from) { return _mm256_loadu_si256(static_cast<const __m256i*>(from)); }
 
   // Broadcasting from memory is a plain load. From the register that holds the hash it takes two more steps.
+  // GCC and clang both let this intrinsic read any type.
   static __m256i block_bits(const uint64_t& hash) {
     const __m256i low_half = _mm256_castps_si256(_mm256_broadcast_ss(reinterpret_cast<const float*>(&hash)));
     const __m256i products = _mm256_mullo_epi32(low_half, load32(block_salts));

@@ -75,6 +75,26 @@ class Filters : public OnEachBackEnd {
       ASSERT_TRUE(hits[i] == i % 2 && batched.may_contain(keys[i]) == (i % 2 == 1)) << i;
   }
 
+  template <class Key>
+  void check_one_probe(uint64_t capacity) {
+    // The model takes no key from 2^63 on.
+    const auto draw = [&] {
+      return static_cast<Key>(static_cast<Key>(random()) >> (1 + below((8 * sizeof(Key)) - 1)));
+    };
+    std::vector<Key> keys(9001);
+    std::ranges::generate(keys, draw);
+    BloomFilter<Key> filter({.capacity = capacity, .rate = 0.01});
+    ASSERT_EQ(filter.shape().probes, 1U);
+    filter.insert_many(keys);
+    EXPECT_TRUE(bytes_of(filter).substr(64) == model_bits(filter.shape(), {keys.begin(), keys.end()}));
+
+    for (std::size_t i = 0; i < keys.size(); i += 2) keys[i] = draw();
+    std::vector<std::uint8_t> hits(keys.size());
+    filter.may_contain_many(keys, hits);
+    for (std::size_t i = 0; i < hits.size(); ++i)
+      ASSERT_EQ(hits[i], filter.may_contain(keys[i]) ? 1 : 0) << i;
+  }
+
   template <FilterKind Kind>
   static void check_golden(const std::string& name) {
     const auto loaded = BasicBloomFilter<std::string, Kind>::load(Input::memory(golden(name)));
@@ -98,21 +118,11 @@ TEST_P(Filters, HaveTheBitsThatTheFormatDefines) {
 }
 
 // With one probe, the kernel does the mixing. The filters lie in the cache and in memory.
-TEST_P(Filters, OfOneProbeHaveThoseBitsToo) {
+TEST_P(Filters, HaveTheFormatsBitsWithOneProbe) {
   for (const uint64_t capacity : {10'000U, 1'000'000U}) {
-    std::vector<std::int64_t> keys(9001);
-    std::ranges::generate(keys, [&] { return static_cast<std::int64_t>(random() >> (1 + below(63))); });
-    std::vector<uint64_t> naturals(keys.begin(), keys.end());
-    BloomFilter<uint64_t> filter({.capacity = capacity, .rate = 0.01});
-    ASSERT_EQ(filter.shape().probes, 1U);
-    filter.insert_many(naturals);
-    EXPECT_TRUE(bytes_of(filter).substr(64) == model_bits(filter.shape(), keys));
-
-    for (std::size_t i = 0; i < naturals.size(); i += 2) naturals[i] = random();
-    std::vector<std::uint8_t> hits(naturals.size());
-    filter.may_contain_many(naturals, hits);
-    for (std::size_t i = 0; i < hits.size(); ++i)
-      ASSERT_EQ(hits[i], filter.may_contain(naturals[i]) ? 1 : 0) << i;
+    check_one_probe<uint64_t>(capacity);
+    check_one_probe<std::int64_t>(capacity);
+    check_one_probe<std::int32_t>(capacity);
   }
 }
 

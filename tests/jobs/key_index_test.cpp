@@ -11,10 +11,11 @@ namespace {
 using PlacesByTag = std::map<std::uint32_t, std::vector<KeyArena::Place>>;
 
 /// What a lookup meets, ascending.
-std::vector<KeyArena::Place> places_of(const KeyIndex& index, std::uint32_t tag) {
+std::vector<KeyArena::Place> places_of(KeyIndex& index, std::uint32_t tag) {
   std::vector<KeyArena::Place> places;
   for (std::size_t at = index.home(tag);; at = index.after(at)) {
-    for (std::size_t slot = 0; slot < KeyIndex::Bucket::width; ++slot) {
+    for (std::uint64_t slots = index[at].candidates(tag); slots != 0; slots &= slots - 1) {
+      const std::size_t slot = KeyIndex::Bucket::first_slot(slots);
       if (index[at].tag(slot) == tag) places.push_back(index[at].place(slot));
     }
     if (!index[at].is_full()) break;

@@ -74,12 +74,12 @@ TEST_P(FilterKernels, SetAndTestBlocks) {
                 std::ranges::all_of(bits_of_probe(values.data()[i], offset, blocks), is_set) ? 1 : 0);
   };
   // Every length at which one of the loops begins or its ring comes round.
-  for (std::size_t n = 0; n < 600; n += n < 280 ? 1 : 37) {
+  for (std::size_t n = 0; n < 460; ++n) {
     for (const Reach reach : {Reach::cache, Reach::memory}) {
       const uint64_t count = 1 + (n / 12);
       check(n, 0, {.count = count, .mask = UINT64_MAX, .reach = reach});
       check(n, 0, {.count = count, .mask = random(), .reach = reach});
-      check(n, random() | 1, {.count = count, .mask = UINT64_MAX, .reach = reach});
+      check(n, random() | 1, {.count = count, .mask = n % 4 == 0 ? random() : UINT64_MAX, .reach = reach});
     }
   }
 }

@@ -51,7 +51,9 @@ class KeyArena {
     [[nodiscard]] bool has_room(StemmedKey key) const {
       return end_ + header_bytes_ + key.rest.size() + text_slack <= limit_;
     }
+    /// There must be room.
     Place add(StemmedKey key, std::uint64_t tally) {
+      static_assert(text_slack >= alignment + header_bytes(UINT64_MAX), "the next header must fit the page");
       put_header(header_, header_bytes_, key, tally);
       copy_with_slack(key.rest, header_ + header_bytes_);
       // The shards' arenas are written in turns too short for the processor to follow.

@@ -24,7 +24,7 @@ std::uint64_t split(const Bucket& old, unsigned shift, std::uint32_t first, Buck
 
 }  // namespace
 
-void KeyIndex::add(std::uint32_t tag, KeyArena::Place place) const {
+void KeyIndex::add(std::uint32_t tag, KeyArena::Place place) {
   std::size_t at = home(tag);
   while ((*this)[at].is_full()) at = after(at);
   (*this)[at].add(tag, place);

@@ -12,13 +12,14 @@ namespace bitsieve {
 /// so growing needs no hashing. What finds its home full goes to the next bucket with room.
 class KeyIndex {
  public:
-  /// One cache line, so that a key costs one miss here and a match one more in the arena.
+  /// One cache line, so that a key costs one miss here and a match one more in the arena. Any slot may be a
+  /// gap, with stale bytes and no mark.
   struct Bucket {
     static constexpr std::size_t width = 8;
     static constexpr std::size_t slot_bytes = 7;
     static constexpr std::uint64_t each_slot = 0x0101010101010101;
 
-    /// The top bit of each byte whose slot is empty.
+    /// The top bit of each byte whose slot is a gap.
     [[nodiscard]] std::uint64_t gaps() const { return ~marks & (0x80 * each_slot); }
     [[nodiscard]] bool is_full() const { return gaps() == 0; }
     /// The top bit of each byte whose slot has this tag's mark, and perhaps of some after the first.
@@ -32,7 +33,7 @@ class KeyIndex {
     [[nodiscard]] KeyArena::Place place(std::size_t slot) const {
       return load<KeyArena::Place>(&slots[slot_bytes * slot]);
     }
-    /// An empty slot's is no key's.
+    /// That of a gap matches no key.
     [[nodiscard]] std::uint32_t tag(std::size_t slot) const {
       return (load<std::uint32_t>(&slots[(slot_bytes * slot) + 3]) & 0xFFFFFF00) |
              ((marks >> (8 * slot)) & 0xFF);
@@ -50,10 +51,9 @@ class KeyIndex {
     std::uint64_t marks;
   };
 
-  /// With room for a whole round of rows above the limit, as a table grows only between rounds.
   static constexpr std::uint64_t first_buckets = 64;
 
-  /// It has no buckets until it grows.
+  /// It has no buckets until it grows. A page must hold two or more.
   explicit KeyIndex(PagePool& pool)
       : pool_(&pool),
         page_bits_(static_cast<unsigned>(std::countr_zero(pool.page_bytes() / sizeof(Bucket)))) {}
@@ -64,13 +64,13 @@ class KeyIndex {
   [[nodiscard]] std::size_t pages() const { return pages_.size(); }
   [[nodiscard]] std::size_t home(std::uint32_t tag) const { return (tag * buckets_) >> 32; }
   [[nodiscard]] std::size_t after(std::size_t bucket) const { return (bucket + 1) & (buckets_ - 1); }
-  Bucket& operator[](std::size_t bucket) const {
+  Bucket& operator[](std::size_t bucket) {
     return reinterpret_cast<Bucket*>(pages_[bucket >> page_bits_].get())[bucket & (page_buckets() - 1)];
   }
 
   /// Some bucket must have room.
-  void add(std::uint32_t tag, KeyArena::Place place) const;
-  /// To twice the buckets.
+  void add(std::uint32_t tag, KeyArena::Place place);
+  /// To `first_buckets`, and then to twice as many. If it throws, the index can only be destroyed.
   void grow();
 
  private:

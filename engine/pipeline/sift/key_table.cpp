@@ -14,6 +14,9 @@ constexpr std::uint64_t keys_in(std::uint64_t buckets) { return buckets * 9 / 2;
 constexpr std::uint64_t most_keys_in(std::uint64_t buckets, std::size_t pages) {
   return pages >= 16 ? 5 * buckets : keys_in(buckets);
 }
+static_assert(keys_in(KeyIndex::first_buckets) + round_rows <
+                  KeyIndex::first_buckets * KeyIndex::Bucket::width,
+              "an index grows only between rounds");
 
 }  // namespace
 
@@ -73,7 +76,7 @@ inline Fate KeyTable::sift_one(const SiftBatch& batch, std::uint32_t row, Bucket
   return Fate::introduced;
 }
 
-inline void KeyTable::find_candidates(const SiftBatch& batch, Round& round, bool adds) const {
+inline void KeyTable::find_candidates(const SiftBatch& batch, Round& round, bool adds) {
   const std::uint64_t* const hashes = batch.hashes.data();
   const std::span<const std::uint32_t> rows = round.rows;
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -123,7 +126,7 @@ inline void KeyTable::find_candidates(const SiftBatch& batch, Round& round, bool
 }
 
 /// Adds unsettled rows for as long as their homes show at a glance that they are new, and says where it
-/// stopped.
+/// stopped. All rows must weigh the same.
 inline std::size_t KeyTable::add_plainly_new(SiftBatch& batch, const Round& round, std::size_t from) {
   const SiftBatch::Keys keys = batch.keys();
   Fate* const fates = batch.fates.data();
@@ -144,8 +147,8 @@ inline std::size_t KeyTable::add_plainly_new(SiftBatch& batch, const Round& roun
   return next;
 }
 
-// One short loop after another, each without a branch to mispredict. Only so do the misses in the cache and
-// the TLB overlap: measured, prefetching from within the next loop is slower by a quarter.
+// One short loop after another, each with branches that are easy to predict. Only so do the misses in the
+// cache and the TLB overlap: measured, prefetching from within the next loop is slower by a quarter.
 void KeyTable::sift_round(SiftBatch& batch, std::span<const std::uint32_t> rows, bool adds) {
   Round round;
   round.rows = rows;

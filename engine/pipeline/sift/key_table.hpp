@@ -28,7 +28,7 @@ class alignas(64) KeyTable {
   struct Round;
 
   void sift_round(SiftBatch& batch, std::span<const std::uint32_t> rows, bool adds);
-  void find_candidates(const SiftBatch& batch, Round& round, bool adds) const;
+  void find_candidates(const SiftBatch& batch, Round& round, bool adds);
   void compare_candidates(SiftBatch& batch, Round& round);
   std::size_t add_plainly_new(SiftBatch& batch, const Round& round, std::size_t from);
   Fate sift_one(const SiftBatch& batch, std::uint32_t row, Bucket* home, bool adds);
