@@ -40,6 +40,7 @@ add_library(
   io/exact_reader.cpp
   io/file.cpp
   io/file_lock.cpp
+  io/gathering_writer.cpp
   io/input.cpp
   io/replacement_file.cpp
   io/spill_file.cpp

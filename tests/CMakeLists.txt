@@ -22,6 +22,7 @@ add_executable(
   jobs/budget_test.cpp
   jobs/exchange_test.cpp
   jobs/file_cache_test.cpp
+  jobs/gathering_writer_test.cpp
   jobs/key_arena_test.cpp
   jobs/key_index_test.cpp
   jobs/model_test.cpp

@@ -80,7 +80,7 @@ class FindingSink {
   [[nodiscard]] virtual Wants wants() const = 0;
   /// Called for several at once.
   virtual void prepare(Findings& /*findings*/) const {}
-  /// Called one at a time, in order.
+  /// Called one at a time, in order. Empty findings say that more may be long in coming.
   virtual void commit(const Findings& findings) = 0;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/formats/number_printer.hpp"
+#include "engine/io/gathering_writer.hpp"
 #include "engine/pipeline/monitor.hpp"
 
 namespace bitsieve {
@@ -21,6 +22,8 @@ class Outlet {
   [[nodiscard]] std::uint64_t results() const { return results_; }
 
   void write(std::string_view bytes) { writer_.write(bytes); }
+  /// Lets out what has been written, as more may be long in coming.
+  void flush() { writer_.flush(); }
   void call_back(std::span<const Result> results);
   /// Completes the output and fills in the numbers of results.
   void finish(Stats& stats, Label label, std::uint64_t left_only, std::uint64_t right_only);
@@ -29,7 +32,7 @@ class Outlet {
   Monitor& monitor_;
   const Options& options_;
   const Output::Callback* callback_;
-  Writer writer_;
+  GatheringWriter writer_;
   bool lists_results_;
   std::uint64_t results_ = 0;
 };

@@ -43,6 +43,20 @@ TEST_F(Cli, AnswersRowsBeforeAPipeEnds) {
   }
 }
 
+TEST_F(Cli, PutsRowsInAFileBeforeAPipeEnds) {
+  ASSERT_EQ(printed("seq 300000 >rows; head -c -1 rows >unended; bitsieve bloom build -q rows -o f"), "");
+  const auto expect_all_rows = [&](const std::string& job, const std::string& piped) {
+    EXPECT_EQ(printed("rm -f in; mkfifo in; : >out; bitsieve " + job + " >out <in & exec 3>in; cat " + piped +
+                      R"( >&3; for _ in $(seq 1200); do cmp -s rows out && break; sleep 0.05; done
+                      wc -l <out; exec 3>&-; wait)"),
+              "300000\n")
+        << job;
+  };
+  for (const char* job : {"dedup", "dedup -j 1", "keep - rows", "bloom check f"})
+    expect_all_rows(job, "rows");
+  for (const char* job : {"dedup unended -", "bloom check f unended -"}) expect_all_rows(job, "/dev/null");
+}
+
 TEST_F(Cli, KnowsStoredSetsByTheirNames) {
   folder.write("t", "k,v\n3,x\n4,y\n");
   EXPECT_EQ(printed("bitsieve union a -o s.roaring.gz; bitsieve diff s.roaring.gz t -f k"), "1\n5\n9\n");

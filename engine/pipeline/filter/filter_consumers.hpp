@@ -51,6 +51,7 @@ class FilterSieve final : public RowConsumer {
   void begin_input(std::size_t /*index*/, const OpenedInput& input) override { delivery_.take_header(input); }
   void take(std::size_t slot, const Rows& rows, RowReport& report) override;
   std::vector<Stage> later_stages() override;
+  void end_input() override { delivery_.flush(); }
 
  private:
   const Budget& budget_;

@@ -179,8 +179,8 @@ void Sifter::commit(SiftBatch& batch) {
       bytes_settled_ += bytes_held_for(batch.new_keys, batch.new_bytes);
     }
     arrivals_.append(view_of(batch.notes));
-    if (batch.findings.count > 0) sink_.commit(batch.findings);
   }
+  sink_.commit(batch.findings);
   batch.clear(budget_.usual_block_text());
 }
 

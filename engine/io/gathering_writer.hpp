@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+
+#include "bitsieve/output.hpp"
+#include "engine/support/growing.hpp"
+
+namespace bitsieve {
+
+/// Joins pieces on their way to a regular file, which takes large writes a third faster. No
+/// piece is split, so the lines of jobs that share a file stay whole. For one thread at a time.
+class GatheringWriter {
+ public:
+  static constexpr std::size_t most_held = std::size_t{1} << 20;
+
+  /// What has been held for `patience` goes out with the next piece.
+  explicit GatheringWriter(const Output& output,
+                           std::chrono::milliseconds patience = std::chrono::milliseconds(50));
+
+  void write(std::string_view piece);
+  /// Writes what is held. Call it when there is nothing to add for now.
+  void flush();
+  void commit();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Writer writer_;
+  bool gathers_;
+  Clock::duration patience_;
+  Bytes held_;
+  Clock::time_point due_;
+};
+
+}  // namespace bitsieve
