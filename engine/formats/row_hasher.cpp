@@ -1,5 +1,7 @@
 #include "engine/formats/row_hasher.hpp"
 
+#include <numeric>
+
 namespace bitsieve {
 
 RowHasher::RowHasher(const Hashing& hashing, const LineDialect& dialect)
@@ -14,6 +16,10 @@ HashedRows RowHasher::hash(const Rows& rows, RowReport& report) {
 std::size_t RowHasher::hash_text(const Rows& rows) {
   std::uint64_t* const hashes = hashes_.data();
   if (!hashing_.parquet) hash_texts(rows.keys, hashes);
+  if (!hashing_.parquet && !rows.from_table) {
+    std::iota(kept_.data(), kept_.data() + rows.count(), 0);
+    return rows.count();
+  }
   std::size_t count = 0;
   for (std::uint32_t i = 0; i < rows.count(); ++i) {
     if (rows.lacks_key(i)) continue;

@@ -48,40 +48,49 @@ const std::uint64_t* bits_of_whole_numbers(bool is_signed, std::size_t width, co
   return room;
 }
 
-/// Which of XXH3's code paths a length takes.
+/// The lengths at which XXH3's code paths begin, and the end of the last.
 constexpr std::size_t paths = 8;
-constexpr std::array<std::uint8_t, 130> path_of_length = [] {
-  std::array<std::uint8_t, 130> table{};
-  for (std::size_t length = 0; length < table.size(); ++length) {
-    for (const std::size_t limit : {3U, 8U, 16U, 32U, 64U, 96U, 128U})
-      table[length] = static_cast<std::uint8_t>(table[length] + (length > limit ? 1 : 0));
-  }
+constexpr std::array<std::size_t, paths + 1> path_starts{0, 4, 9, 17, 33, 65, 97, 129, SIZE_MAX};
+constexpr auto path_of_length = [] {
+  std::array<std::uint8_t, path_starts[paths - 1] + 1> table{};
+  for (std::uint8_t path = 0; path < paths; ++path)
+    std::fill(table.begin() + path_starts[path], table.end(), path);
   return table;
 }();
+
+/// A function for each path has none of the others' branches, and leaves the products in registers.
+template <std::size_t Path, class TextAt>
+[[gnu::noinline, gnu::flatten]] void hash_path(std::span<const std::uint8_t> listed, std::size_t from,
+                                               std::uint64_t* hashes, TextAt text_at) {
+  for (const std::size_t i : listed) {
+    const std::string_view text = text_at(from + i);
+    if (text.size() < path_starts[Path] || text.size() >= path_starts[Path + 1]) __builtin_unreachable();
+    hashes[from + i] = XXH3_64bits(text.data(), text.size());
+  }
+}
 
 /// Hashes text_at(i) for each i, path by path: in their own order, mispredicted branches on their lengths
 /// would take about as long as the hashing.
 template <class TextAt>
 void hash_by_path(std::size_t count, std::uint64_t* hashes, TextAt text_at) {
-  constexpr std::size_t step = 256;
-  const auto hash = [&](std::size_t i) {
-    const std::string_view text = text_at(i);
-    hashes[i] = XXH3_64bits(text.data(), text.size());
-  };
   if (count == 1) {
-    hash(0);
+    const std::string_view text = text_at(0);
+    hashes[0] = XXH3_64bits(text.data(), text.size());
     return;
   }
-  std::array<std::array<std::uint16_t, step>, paths> lists;
+  constexpr std::size_t step = UINT8_MAX;
+  std::array<std::array<std::uint8_t, step + 1>, paths> lists;
   for (std::size_t from = 0; from < count; from += step) {
-    std::array<std::size_t, paths> sizes{};
+    std::uint64_t sizes = 0;  // A byte for each list. In memory, each count would wait for the one before.
+    const auto size_of = [&](std::size_t path) { return (sizes >> (8 * path)) & UINT8_MAX; };
     for (std::size_t i = 0; i < std::min(step, count - from); ++i) {
       const std::size_t path = path_of_length[std::min(text_at(from + i).size(), path_of_length.size() - 1)];
-      lists[path][sizes[path]++] = static_cast<std::uint16_t>(i);
+      lists[path][size_of(path)] = static_cast<std::uint8_t>(i);
+      sizes += std::uint64_t{1} << (8 * path);
     }
-    for (std::size_t path = 0; path < paths; ++path) {
-      for (const std::size_t i : std::span(lists[path]).first(sizes[path])) hash(from + i);
-    }
+    [&]<std::size_t... Path>(std::index_sequence<Path...>) {
+      (hash_path<Path>({lists[Path].data(), size_of(Path)}, from, hashes, text_at), ...);
+    }(std::make_index_sequence<paths>());
   }
 }
 
