@@ -1,6 +1,6 @@
 #include "engine/pipeline/filter/filter_consumers.hpp"
 
-#include <array>
+#include <algorithm>
 
 #include "engine/structures/filter_internals.hpp"
 
@@ -37,29 +37,50 @@ FilterSieve::FilterSieve(const Budget& budget, const LineDialect& dialect, const
       wanted_hit_(wanted == Verdict::maybe_present ? 1 : 0),
       delivery_(delivery),
       findings_(budget.block_slots()),
-      hashers_(budget.threads, [&] { return RowHasher(hashing_of(filter), dialect); }) {}
+      workers_(budget.threads, [&] { return Worker{.hasher = {hashing_of(filter), dialect}}; }) {}
 
 void FilterSieve::take(std::size_t slot, const Rows& rows, RowReport& report) {
-  const HashedRows hashed = hashers_.local().hash(rows, report);
-  std::array<std::uint8_t, RecordCutter::max_records> hits;
-  FilterInternals::test(filter_, hashed.hashes, hits.data());
+  constexpr std::size_t enough_rows = 2048;
+  Worker& worker = workers_.local();
+  const HashedRows hashed = worker.hasher.hash(rows, report);
+  const auto first = static_cast<std::uint32_t>(worker.begins.size());
+  worker.text = rows.rows.text;
+  worker.begins.append({rows.rows.begins, rows.count()});
+  worker.ends.append({rows.rows.ends, rows.count()});
+  worker.hashes.append(hashed.hashes);
+  const std::size_t keys = hashed.hashes.size();
+  worker.keyed.grow_to(std::transform(hashed.rows, hashed.rows + keys, worker.keyed.room(keys),
+                                      [first](std::uint32_t row) { return first + row; }));
+  for (std::uint32_t row = 0; wanted_hit_ == 0 && keys < rows.count() && row < rows.count(); ++row) {
+    if (rows.lacks_key(row)) worker.keyless.push_back(first + row);
+  }
+  if (worker.begins.size() >= enough_rows) sieve(worker, findings_[slot]);
+}
+
+void FilterSieve::sieve(Worker& worker, Findings& findings) const {
+  const std::size_t keys = worker.hashes.size();
+  std::uint8_t* const hits = worker.hits.resize(keys);
+  FilterInternals::test(filter_, worker.hashes.span(), hits);
   // Listed first, as a branch on each verdict could not be predicted.
-  std::array<std::uint32_t, RecordCutter::max_records> chosen;
+  std::uint32_t* const keyed = worker.keyed.data();
   std::size_t count = 0;
-  for (std::size_t i = 0; i < hashed.hashes.size(); ++i) {
-    chosen[count] = hashed.rows[i];
+  for (std::size_t i = 0; i < keys; ++i) {
+    keyed[count] = keyed[i];
     count += hits[i] == wanted_hit_ ? 1U : 0U;
   }
-  if (wanted_hit_ == 0 && hashed.hashes.size() < rows.count()) {
-    const std::size_t with_keys = count;
-    for (std::uint32_t row = 0; row < rows.count(); ++row) {
-      if (rows.lacks_key(row)) chosen[count++] = row;
-    }
-    std::inplace_merge(chosen.data(), chosen.data() + with_keys, chosen.data() + count);
-  }
+  worker.keyed.resize(count);
+  worker.keyed.append(worker.keyless.span());
+  const std::span<std::uint32_t> chosen = worker.keyed.span();
+  std::ranges::inplace_merge(chosen, chosen.begin() + static_cast<std::ptrdiff_t>(count));
+
   const FindingSink::Wants wants = delivery_.wants();
-  findings_[slot].add_rows(rows.rows, std::span(chosen).first(count), wants.text ? &dialect_ : nullptr,
-                           wants.items, 0);
+  findings.add_rows({.text = worker.text,
+                     .begins = worker.begins.data(),
+                     .ends = worker.ends.data(),
+                     .count = worker.begins.size()},
+                    chosen, wants.text ? &dialect_ : nullptr, wants.items, 0);
+  for (auto* list : {&worker.begins, &worker.ends, &worker.keyed, &worker.keyless}) list->clear();
+  worker.hashes.clear();
 }
 
 std::vector<Stage> FilterSieve::later_stages() {

@@ -50,17 +50,33 @@ class FilterSieve final : public RowConsumer {
 
   void begin_input(std::size_t /*index*/, const OpenedInput& input) override { delivery_.take_header(input); }
   void take(std::size_t slot, const Rows& rows, RowReport& report) override;
+  void end_block(std::size_t slot) override { sieve(workers_.local(), findings_[slot]); }
   std::vector<Stage> later_stages() override;
   void end_input() override { delivery_.flush(); }
 
  private:
+  /// Collects the rows of several pieces, as one has too few keys to keep memory busy.
+  struct Worker {
+    RowHasher hasher;
+    const char* text = nullptr;
+    Growing<std::uint32_t> begins{};
+    Growing<std::uint32_t> ends{};
+    Growing<std::uint64_t> hashes{};
+    // Indexes of rows: one for each hash, and those that are wanted for having no key.
+    Growing<std::uint32_t> keyed{};
+    Growing<std::uint32_t> keyless{};
+    Growing<std::uint8_t> hits{};
+  };
+
+  void sieve(Worker& worker, Findings& findings) const;
+
   const Budget& budget_;
   const LineDialect& dialect_;
   const Filter& filter_;
   std::uint8_t wanted_hit_;
   TextDelivery& delivery_;
   std::vector<Findings> findings_;
-  PerThread<RowHasher> hashers_;
+  PerThread<Worker> workers_;
 };
 
 }  // namespace bitsieve
