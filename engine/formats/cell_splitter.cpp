@@ -16,7 +16,12 @@ void CellSplitter::start(const WholeRows& rows, const TableDialect& dialect) {
   blanks_ = dialect.delimiter == ' ';
   ends_ = lines_.line_ends(rows.lone_cr);
   crlf_limit_ = lines_.allows_crlf() ? text_.size() - (rows.end_supplied ? 1 : 0) : 0;
-  const char delimiter = dialect.delimiter.value_or(ends_.first);
+  stops_.clear();
+  if (ends_.first != ends_.second) mark_stops();  // For next_line_end().
+}
+
+void CellSplitter::mark_stops() const {
+  const char delimiter = dialect_.delimiter.value_or(ends_.first);
   active_kernels().text.mark_bytes(text_.data(), text_.size(),
                                    {{ends_.first, ends_.second, delimiter, blanks_ ? '\t' : delimiter}},
                                    stops_.resize((text_.size() / 64) + 1));

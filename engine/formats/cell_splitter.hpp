@@ -50,6 +50,7 @@ class CellSplitter {
   /// left out.
   template <class Visit>
   [[nodiscard]] SplitRow split(std::uint32_t at, Visit visit) const {
+    if (stops_.empty()) mark_stops();
     SplitRow row{.begin = at};
     at = past_bom(at);
     for (;; ++at) {
@@ -105,6 +106,7 @@ class CellSplitter {
  private:
   [[nodiscard]] bool ends_line(char byte) const { return byte == ends_.first || byte == ends_.second; }
 
+  void mark_stops() const;
   /// The next delimiter or line end. The text ends in one.
   [[nodiscard]] std::uint32_t next_stop(std::uint32_t at) const {
     for (;; at += 56) {
@@ -137,7 +139,8 @@ class CellSplitter {
   bool blanks_ = false;
   kernels::EndBytes ends_{};
   std::size_t crlf_limit_ = 0;
-  Growing<std::uint64_t> stops_;
+  /// A bit for each byte, made at first need: a block that the kernel can follow has none.
+  mutable Growing<std::uint64_t> stops_;
 };
 
 /// Writes `text` in quotes, as RFC 4180 has it.

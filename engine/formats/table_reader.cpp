@@ -47,38 +47,77 @@ Rows TableReader::next(RowReport& report) {
 bool TableReader::take_regular_rows(std::uint32_t piece_end, RowReport& report) {
   const std::optional<kernels::CellRules> rules = splitter_.regular_rules();
   if (!rules || layout_->key_columns.empty()) return false;
-  const char* const text = splitter_.text().data();
-  const std::uint32_t* const last_stops = last_stops_.data();
   // Each cell lies between two stops, the first one too.
   std::uint32_t* const stops = stops_.data();
   stops[0] = at_ - 1;
-  const kernels::FoundRows found =
-      active_kernels().text.find_cells(text, at_, piece_end, *rules, stops + 1, last_stops_.data());
-
-  const std::uint32_t* row_end = stops;
-  for (const std::uint32_t last_stop : std::span(last_stops, found.count)) {
-    const std::uint32_t* const borders = std::exchange(row_end, stops + 1 + last_stop);
-    if (borders[0] + 1 != at_) continue;  // A blank line.
-    const auto cells = static_cast<std::size_t>(row_end - borders);
-    bool has_key = false;
-    for (const std::size_t column : layout_->key_columns) {
-      if (column < cells) {
-        splitter_.read_regular(borders[column] + 1, borders[column + 1], cells_[column]);
-      } else {
-        cells_[column] = {};
-      }
-      has_key = has_key || !cells_[column].empty();
-    }
-    // Such a row may be empty, too wide or begin with a BOM. With regular quotes it cannot be fatal.
-    if (!has_key || cells > layout_->columns || text[at_] == utf8_bom.front()) {
-      split_and_take(report);
-      continue;
-    }
-    const SplitRow row = splitter_.regular_row(at_, *row_end, cells);
-    take_key(row, report);
-    at_ = splitter_.row_start(row.next);
+  std::uint32_t* const last_stops = last_stops_.data();
+  last_stops[0] = UINT32_MAX;
+  const kernels::FoundRows found = active_kernels().text.find_cells(splitter_.text().data(), at_, piece_end,
+                                                                    *rules, stops + 1, last_stops + 1);
+  const bool copies_one_cell =
+      rules_.type == KeyType::text && rules_.matching == TextMatching{} && layout_->key_columns.size() == 1;
+  for (std::size_t row = 0; row < found.count; ++row) {
+    if (copies_one_cell) row = take_plain_rows(row, found.count, report);
+    if (row < found.count) take_regular_row(borders_of(row), report);
   }
   return found.count > 0 && (!found.met_stray_quote || at_ >= piece_end);
+}
+
+inline TableReader::Borders TableReader::borders_of(std::size_t row) const {
+  const std::uint32_t* const last_stops = last_stops_.data() + row;
+  return {stops_.data() + (last_stops[0] + 1U), stops_.data() + last_stops[1] + 2};
+}
+
+std::size_t TableReader::take_plain_rows(std::size_t from, std::size_t end, RowReport& report) {
+  const char* const text = splitter_.text().data();
+  const std::size_t column = layout_->key_columns.front();
+  const std::size_t most_cells = layout_->columns;
+  const bool needs_ascii = rules_.utf8_cells;
+  char* out = key_text_->room(RecordCutter::piece_bytes);
+  const char* const keys = key_text_->data();
+  std::uint32_t at = at_;
+  std::size_t row = from;
+  for (; row < end; ++row) {
+    const Borders borders = borders_of(row);
+    const std::size_t cells = borders.size() - 1;
+    if (borders.front() + 1 != at || column >= cells || cells > most_cells || text[at] == utf8_bom.front())
+      break;
+    Cell cell;
+    splitter_.read_regular(borders[column] + 1, borders[column + 1], cell);
+    const std::string_view key = splitter_.text_of(cell);
+    if (key.empty() || cell.escaped || (needs_ascii && !is_short_ascii_with_slack(key))) break;
+    const SplitRow split = splitter_.regular_row(at, borders.back(), cells);
+    const auto key_begin = static_cast<std::size_t>(out - keys);
+    out = copy_with_slack(key, out);
+    list_.add(split.begin, split.end, key_begin, key_begin + key.size());
+    at = splitter_.row_start(split.next);
+  }
+  key_text_->grow_to(out);
+  at_ = at;
+  report.rows += row - from;
+  return row;
+}
+
+void TableReader::take_regular_row(Borders borders, RowReport& report) {
+  if (borders.front() + 1 != at_) return;  // A blank line.
+  const std::size_t cells = borders.size() - 1;
+  bool has_key = false;
+  for (const std::size_t column : layout_->key_columns) {
+    if (column < cells) {
+      splitter_.read_regular(borders[column] + 1, borders[column + 1], cells_[column]);
+    } else {
+      cells_[column] = {};
+    }
+    has_key = has_key || !cells_[column].empty();
+  }
+  // Such a row may be empty, too wide or begin with a BOM. With regular quotes it cannot be fatal.
+  if (!has_key || cells > layout_->columns || splitter_.text()[at_] == utf8_bom.front()) {
+    split_and_take(report);
+    return;
+  }
+  const SplitRow row = splitter_.regular_row(at_, borders.back(), cells);
+  take_key(row, report);
+  at_ = splitter_.row_start(row.next);
 }
 
 bool TableReader::split_and_take(RowReport& report) {
