@@ -68,6 +68,16 @@ TEST_F(Bloom, CheckKeepsTheOrderOfManyRows) {
             "");
 }
 
+TEST_F(Bloom, CheckKeepsRowsWithoutAKeyInTheirPlaces) {
+  for (const std::string type : {"text", "int"}) {
+    EXPECT_EQ(printed("seq 0 3 200000 | bitsieve bloom build -p 1e-12 -o f -t " + type + R"(
+                       (echo n,k; seq 200000 | awk '{print $1 "," ($1 % 7 ? $1 : "")}') >rows
+                       bitsieve bloom check f rows -f k | cmp - <(awk -F, 'NR == 1 || $1 % 7 && !($1 % 3)' rows)
+                       bitsieve bloom check f rows -f k --absent | cmp - <(awk -F, '!($1 % 7) || $1 % 3' rows))"),
+              "");
+  }
+}
+
 TEST_F(Bloom, AnswersAPipeAsItGoes) {
   for (const std::string threads : {"1", "2"}) {
     EXPECT_EQ(printed("echo a | bitsieve bloom build -o f; coproc bitsieve bloom check f -j " + threads +

@@ -139,6 +139,21 @@ TEST_P(Filters, ReadAndWriteTheGoldenFiles) {
                   .may_contain(" STRASSE"));
 }
 
+TEST(Filter, TextsHashInABatchAsTheyDoSingly) {
+  std::mt19937_64 random(1);
+  std::vector<std::string> keys;
+  for (std::size_t length = 0; length <= 260; ++length) {
+    for (int i = 0; i < 600; ++i) keys.emplace_back(std::to_string(random())).resize(length, 'x');
+  }
+  std::shuffle(keys.begin(), keys.end(), random);
+  std::ranges::sort(std::span(keys).first(keys.size() / 2), {}, &std::string::size);  // Long runs, then none.
+  BloomFilter<std::string> batched({.capacity = keys.size(), .rate = 0.01});
+  auto singly = batched;
+  batched.insert_many(keys);
+  for (const std::string& key : keys) singly.insert(key);
+  EXPECT_TRUE(batched == singly);
+}
+
 TEST(Filter, NumbersHashByValue) {
   BloomFilter<std::int8_t> narrow({.capacity = 10, .rate = 1e-9});
   narrow.insert_many(std::vector<std::int8_t>{-1, 7});

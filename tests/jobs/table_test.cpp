@@ -247,6 +247,30 @@ TEST(Tables, FindTheSameHeaderHoweverTheirBytesArrive) {
 }
 
 // Blocks are framed by one piece of code and split by another, which must agree on any bytes.
+// A comment mark, even one that never occurs, sends every row through the splitter.
+TEST(Tables, GiveTheSameByTheKernelAsCellByCell) {
+  std::mt19937_64 random(4);
+  const std::array<std::string, 12> cells{
+      "a", "b", "c", "", " ", "\"a\"", "\"\"", "\"a,\n\"", "\"a\"\"b\"", "é", "\xE9", std::string(97, 'x')};
+  const std::array<std::string, 8> ends{"\n", "\n", "\n", "\n", "\r\n", "\n\n", "\n \n", "\n\xEF\xBB\xBF"};
+  for (int round = 0; round < 200; ++round) {
+    std::string text = "k,v,w\n";
+    for (std::uint64_t rows = random() % 1000; rows > 0; --rows) {
+      for (std::uint64_t more = random() % 4; more > 0; --more) text += cells[random() % cells.size()] + ',';
+      text += cells[random() % cells.size()] + ends[random() % ends.size()];
+    }
+    const std::size_t column = 1 + (random() % 3);
+    const auto counted = [&](const std::string& comment) {
+      std::string out;
+      const std::vector inputs(1 + static_cast<std::size_t>(round % 2), table(text, {column}, ','));
+      const InputStats read =
+          count(inputs, Output::string(out), {.comment = comment, .skip_invalid = true}).inputs[0];
+      return std::tuple(out, read.rows, read.without_key, read.skipped, read.first_skipped);
+    };
+    ASSERT_EQ(counted(""), counted("#")) << text;
+  }
+}
+
 TEST(Tables, GiveTheSameWhereverBlocksAreCut) {
   std::mt19937_64 random(3);
   constexpr std::array pieces{"a",  "b",    ",", ",",         ", ",        "\n",  "\r\n",          "\r",
