@@ -107,7 +107,7 @@ class CellSplitter {
   [[nodiscard]] bool ends_line(char byte) const { return byte == ends_.first || byte == ends_.second; }
 
   void mark_stops() const;
-  /// The next delimiter or line end. The text ends in one.
+  /// The next delimiter or line end. The text ends in one. The stops must have been marked.
   [[nodiscard]] std::uint32_t next_stop(std::uint32_t at) const {
     for (;; at += 56) {
       const std::uint64_t word =
@@ -139,7 +139,7 @@ class CellSplitter {
   bool blanks_ = false;
   kernels::EndBytes ends_{};
   std::size_t crlf_limit_ = 0;
-  /// A bit for each byte, made at first need: a block that the kernel can follow has none.
+  /// A bit for each byte, marked at first need, as the kernel takes most blocks without a split().
   mutable Growing<std::uint64_t> stops_;
 };
 

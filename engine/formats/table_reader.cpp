@@ -47,41 +47,42 @@ Rows TableReader::next(RowReport& report) {
 bool TableReader::take_regular_rows(std::uint32_t piece_end, RowReport& report) {
   const std::optional<kernels::CellRules> rules = splitter_.regular_rules();
   if (!rules || layout_->key_columns.empty()) return false;
+  const char* const text = splitter_.text().data();
   // Each cell lies between two stops, the first one too.
   std::uint32_t* const stops = stops_.data();
   stops[0] = at_ - 1;
-  std::uint32_t* const last_stops = last_stops_.data();
-  last_stops[0] = UINT32_MAX;
-  const kernels::FoundRows found = active_kernels().text.find_cells(splitter_.text().data(), at_, piece_end,
-                                                                    *rules, stops + 1, last_stops + 1);
+  const kernels::FoundRows found =
+      active_kernels().text.find_cells(text, at_, piece_end, *rules, stops + 1, last_stops_.data());
   const bool copies_one_cell =
       rules_.type == KeyType::text && rules_.matching == TextMatching{} && layout_->key_columns.size() == 1;
   for (std::size_t row = 0; row < found.count; ++row) {
-    if (copies_one_cell) row = take_plain_rows(row, found.count, report);
+    if (copies_one_cell) row = copy_keys(row, found.count, report);
     if (row < found.count) take_regular_row(borders_of(row), report);
   }
   return found.count > 0 && (!found.met_stray_quote || at_ >= piece_end);
 }
 
 inline TableReader::Borders TableReader::borders_of(std::size_t row) const {
-  const std::uint32_t* const last_stops = last_stops_.data() + row;
-  return {stops_.data() + (last_stops[0] + 1U), stops_.data() + last_stops[1] + 2};
+  const std::uint32_t* const found = stops_.data() + 1;
+  const std::uint32_t* const before = row == 0 ? stops_.data() : found + last_stops_.data()[row - 1];
+  return {before, found + last_stops_.data()[row] + 1};
 }
 
-std::size_t TableReader::take_plain_rows(std::size_t from, std::size_t end, RowReport& report) {
-  const char* const text = splitter_.text().data();
+inline bool TableReader::is_ordinary(Borders borders) const {
+  return borders.size() - 1 <= layout_->columns && splitter_.text()[borders.front() + 1] != utf8_bom.front();
+}
+
+std::size_t TableReader::copy_keys(std::size_t from, std::size_t end, RowReport& report) {
   const std::size_t column = layout_->key_columns.front();
-  const std::size_t most_cells = layout_->columns;
   const bool needs_ascii = rules_.utf8_cells;
-  char* out = key_text_->room(RecordCutter::piece_bytes);
+  char* out = key_text_->room(RecordCutter::piece_bytes);  // The rows lie within a piece.
   const char* const keys = key_text_->data();
   std::uint32_t at = at_;
   std::size_t row = from;
   for (; row < end; ++row) {
     const Borders borders = borders_of(row);
     const std::size_t cells = borders.size() - 1;
-    if (borders.front() + 1 != at || column >= cells || cells > most_cells || text[at] == utf8_bom.front())
-      break;
+    if (borders.front() + 1 != at || column >= cells || !is_ordinary(borders)) break;
     Cell cell;
     splitter_.read_regular(borders[column] + 1, borders[column + 1], cell);
     const std::string_view key = splitter_.text_of(cell);
@@ -111,7 +112,7 @@ void TableReader::take_regular_row(Borders borders, RowReport& report) {
     has_key = has_key || !cells_[column].empty();
   }
   // Such a row may be empty, too wide or begin with a BOM. With regular quotes it cannot be fatal.
-  if (!has_key || cells > layout_->columns || splitter_.text()[at_] == utf8_bom.front()) {
+  if (!has_key || !is_ordinary(borders)) {
     split_and_take(report);
     return;
   }

@@ -27,8 +27,10 @@ class TableReader {
   /// The stops around the cells of a row that the kernel has found.
   using Borders = std::span<const std::uint32_t>;
   [[nodiscard]] Borders borders_of(std::size_t row) const;
+  /// It is not too wide, and cannot begin with a BOM.
+  [[nodiscard]] bool is_ordinary(Borders borders) const;
   /// Takes such rows for as long as their keys only need copying, and says where it stopped.
-  std::size_t take_plain_rows(std::size_t from, std::size_t end, RowReport& report);
+  std::size_t copy_keys(std::size_t from, std::size_t end, RowReport& report);
   void take_regular_row(Borders borders, RowReport& report);
   /// Returns false if the row is fatal and must wait for the next piece.
   bool split_and_take(RowReport& report);
@@ -64,7 +66,7 @@ class TableReader {
   /// Where the input's own bytes end.
   std::uint32_t own_end_ = 0;
   Buffer<std::uint32_t> stops_{1 + kernels::max_table_piece + kernels::slack};
-  Buffer<std::uint32_t> last_stops_{1 + kernels::max_table_piece + kernels::slack};
+  Buffer<std::uint32_t> last_stops_{kernels::max_table_piece + kernels::slack};
 };
 
 }  // namespace bitsieve

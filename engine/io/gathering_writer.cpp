@@ -2,13 +2,15 @@
 
 #include <sys/stat.h>
 
+#include "engine/io/compression.hpp"
+
 namespace bitsieve {
 namespace {
 
-bool is_regular_file(const Output& output) {
+bool is_plain_file(const Output& output) {
   struct stat status{};
   if (const auto* path = std::get_if<std::filesystem::path>(&output.target))
-    return stat(path->c_str(), &status) != 0 || S_ISREG(status.st_mode);  // A new one will be.
+    return !compression_named(*path) && (stat(path->c_str(), &status) != 0 || S_ISREG(status.st_mode));
   const auto* descriptor = std::get_if<Output::Descriptor>(&output.target);
   return descriptor != nullptr && fstat(descriptor->number, &status) == 0 && S_ISREG(status.st_mode);
 }
@@ -16,7 +18,14 @@ bool is_regular_file(const Output& output) {
 }  // namespace
 
 GatheringWriter::GatheringWriter(const Output& output, std::chrono::milliseconds patience)
-    : writer_(output), gathers_(is_regular_file(output)), patience_(patience) {}
+    : writer_(output), gathers_(patience > no_patience && is_plain_file(output)), patience_(patience) {}
+
+GatheringWriter::~GatheringWriter() {
+  try {
+    flush();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the job's own error is on its way.
+  }
+}
 
 void GatheringWriter::write(std::string_view piece) {
   if (!gathers_ || piece.size() > most_held / 2) {
@@ -32,8 +41,9 @@ void GatheringWriter::write(std::string_view piece) {
 }
 
 void GatheringWriter::flush() {
-  if (!held_.empty()) writer_.write(view_of(held_));
-  held_.clear();
+  const std::string_view bytes = view_of(held_);
+  held_.clear();  // First, so that a write that fails halfway is not tried again.
+  if (!bytes.empty()) writer_.write(bytes);
 }
 
 void GatheringWriter::commit() {

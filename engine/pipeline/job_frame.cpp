@@ -12,6 +12,7 @@ JobFrame::JobFrame(const std::vector<Input>& inputs, const Output& output, const
   check_names(inputs, output);
   const InputSizes sizes = check_files(inputs, output);
   workspace_.input_bytes = sizes.known_bytes;
+  workspace_.reads_streams = !sizes.all_known;
   if (sizes.all_known) workspace_.monitor.progress().bytes_total = sizes.known_bytes;
   // A directory that was named and cannot be used should fail now, not hours into the job.
   if (!options.temp_dir.empty()) workspace_.spill.open();

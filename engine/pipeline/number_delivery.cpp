@@ -34,7 +34,7 @@ NumberDelivery::NumberDelivery(Workspace& workspace, const Rule& rule, KeyType t
     : workspace_(workspace),
       rule_(rule),
       printer_(type, rule.label, options.nul_ended ? '\0' : '\n'),
-      outlet_(workspace.monitor, options, output),
+      outlet_(workspace, options, output),
       slots_(workspace.budget.leaf_slots()) {
   if (outlet_.lists_results() && options.top) ranking_.emplace(workspace, *options.top);
   ordered_text_.reset(2 * batch_text_bytes);

@@ -4,11 +4,12 @@
 
 namespace bitsieve {
 
-Outlet::Outlet(Monitor& monitor, const Options& options, const Output& output)
-    : monitor_(monitor),
+Outlet::Outlet(Workspace& workspace, const Options& options, const Output& output)
+    : monitor_(workspace.monitor),
       options_(options),
       callback_(std::get_if<Output::Callback>(&output.target)),
-      writer_(callback_ == nullptr ? output : Output::none()),
+      writer_(callback_ == nullptr ? output : Output::none(),
+              workspace.reads_streams ? GatheringWriter::no_patience : GatheringWriter::usual_patience),
       lists_results_(!options.count_only && !std::holds_alternative<std::monostate>(output.target)) {
   if (callback_ != nullptr && *callback_ == nullptr) throw BadArgument("the output's callback is empty");
   if (callback_ != nullptr && options.count_only)

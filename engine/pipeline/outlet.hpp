@@ -2,7 +2,7 @@
 
 #include "engine/formats/number_printer.hpp"
 #include "engine/io/gathering_writer.hpp"
-#include "engine/pipeline/monitor.hpp"
+#include "engine/pipeline/workspace.hpp"
 
 namespace bitsieve {
 
@@ -11,7 +11,7 @@ namespace bitsieve {
 class Outlet {
  public:
   /// Opens the output.
-  Outlet(Monitor& monitor, const Options& options, const Output& output);
+  Outlet(Workspace& workspace, const Options& options, const Output& output);
 
   /// Whether more than their number is wanted, and whether as text.
   [[nodiscard]] bool lists_results() const { return lists_results_; }

@@ -38,7 +38,6 @@ InputStats Scanner::scan(const Input& input, std::size_t index, const InputShare
   run_pipeline(
       blocks_.size(), [&](std::size_t slot) { return start(blocks_[slot]); }, stages,
       {.wanted = [&] { return consumer_.wants_pause(); }, .work = [&] { consumer_.while_paused(); }});
-  consumer_.end_input();
   input_ = {};
 
   return std::move(stats_);

@@ -42,8 +42,6 @@ class RowConsumer {
   /// If this holds, reading stops, while_paused() runs alone, and reading goes on.
   [[nodiscard]] virtual bool wants_pause() const { return false; }
   virtual void while_paused() {}
-  /// Called alone, after each input's rows.
-  virtual void end_input() {}
 };
 
 /// Blocks are read in parallel, framed to whole rows in order, and cut in parallel. Lines are numbered in

@@ -10,7 +10,7 @@ StoredDelivery::StoredDelivery(Workspace& workspace, const Rule& rule, const Opt
     : workspace_(workspace),
       rule_(rule),
       output_(output),
-      outlet_(workspace.monitor, options, output),
+      outlet_(workspace, options, output),
       selections_(workspace.budget.leaf_slots()),
       encoder_(std::bind_front(&StoredDelivery::take_container, this)),
       headers_(workspace, Tape::Medium::memory_first),

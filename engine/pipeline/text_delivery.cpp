@@ -24,7 +24,7 @@ TextDelivery::TextDelivery(Workspace& workspace, const LineDialect& dialect, con
       dialect_(dialect),
       answer_(answer),
       label_(label),
-      outlet_(workspace.monitor, options, output),
+      outlet_(workspace, options, output),
       head_(dialect, outlet_, answer == Answer::filtered_rows) {
   if (outlet_.lists_results() && options.top) ranking_.emplace(workspace, *options.top);
 }
@@ -71,7 +71,7 @@ void TextDelivery::commit(const Findings& findings) {
   }
   if (!outlet_.lists_results()) return;
   if (findings.count == 0) {
-    flush();
+    outlet_.flush();
   } else if (ranking_) {
     rank(findings, *ranking_);
   } else {
@@ -113,7 +113,7 @@ void TextDelivery::rank(const Findings& findings, Ranking& ranking) {
 
 void TextDelivery::emit_ranked(Ranking& ranking) {
   Findings findings;
-  const auto emit_findings = [&] {
+  const auto flush = [&] {
     if (outlet_.prints()) print_keys(findings);
     if (findings.count > 0) emit(findings);
     findings.clear(workspace_.budget.usual_block_text());
@@ -131,12 +131,11 @@ void TextDelivery::emit_ranked(Ranking& ranking) {
       if (missing > 0) break;
       findings.add(true, 0, rank.count);
       --wanted;
-      if (findings.text.size() + (findings.count * word_bytes) > workspace_.budget.block_bytes)
-        emit_findings();
+      if (findings.text.size() + (findings.count * word_bytes) > workspace_.budget.block_bytes) flush();
     }
     return wanted > 0;
   });
-  emit_findings();
+  flush();
 }
 
 void TextDelivery::finish(Stats& stats) {

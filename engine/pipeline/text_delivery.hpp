@@ -32,7 +32,6 @@ class TextDelivery final : public FindingSink {
   [[nodiscard]] Wants wants() const override;
   void prepare(Findings& findings) const override;
   void commit(const Findings& findings) override;
-  void flush() { outlet_.flush(); }
   /// Completes the output and fills in the numbers of results.
   void finish(Stats& stats);
 

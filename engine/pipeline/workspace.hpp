@@ -25,6 +25,8 @@ struct Workspace {
   Budget budget;
   /// Of the inputs whose size is known.
   std::uint64_t input_bytes = 0;
+  /// An input is a pipe or the like, which may go quiet at any time.
+  bool reads_streams = false;
   PagePool pool;
   SpillFile spill;
   Monitor monitor;

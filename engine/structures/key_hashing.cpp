@@ -78,7 +78,7 @@ void hash_by_path(std::size_t count, std::uint64_t* hashes, TextAt text_at) {
     hashes[0] = XXH3_64bits(text.data(), text.size());
     return;
   }
-  constexpr std::size_t step = UINT8_MAX;
+  constexpr std::size_t step = UINT8_MAX;  // One more could carry into the next list's size.
   std::array<std::array<std::uint8_t, step + 1>, paths> lists;
   for (std::size_t from = 0; from < count; from += step) {
     std::uint64_t sizes = 0;  // A byte for each list. In memory, each count would wait for the one before.

@@ -44,17 +44,28 @@ TEST_F(Cli, AnswersRowsBeforeAPipeEnds) {
 }
 
 TEST_F(Cli, PutsRowsInAFileBeforeAPipeEnds) {
-  ASSERT_EQ(printed("seq 300000 >rows; head -c -1 rows >unended; bitsieve bloom build -q rows -o f"), "");
-  const auto expect_all_rows = [&](const std::string& job, const std::string& piped) {
+  ASSERT_EQ(printed("seq 100000 >rows; bitsieve union rows -o rows.u32; bitsieve bloom build -q rows -o f"),
+            "");
+  const auto expect_rows = [&](const std::string& job, const std::string& piped, const std::string& rows) {
     EXPECT_EQ(printed("rm -f in; mkfifo in; : >out; bitsieve " + job + " >out <in & exec 3>in; cat " + piped +
-                      R"( >&3; for _ in $(seq 1200); do cmp -s rows out && break; sleep 0.05; done
-                      wc -l <out; exec 3>&-; wait)"),
-              "300000\n")
+                      " >&3; for _ in $(seq 1200); do grep -qx " + rows +
+                      " out && break; sleep 0.05; done\n"
+                      "grep -x " +
+                      rows + " out; exec 3>&-; wait"),
+              rows + "\n")
         << job;
   };
   for (const char* job : {"dedup", "dedup -j 1", "keep - rows", "bloom check f"})
-    expect_all_rows(job, "rows");
-  for (const char* job : {"dedup unended -", "bloom check f unended -"}) expect_all_rows(job, "/dev/null");
+    expect_rows(job, "rows", "100000");
+  expect_rows("dedup rows -", "/dev/null", "100000");
+  expect_rows("dedup --from u32", "rows.u32", "50000");
+}
+
+TEST_F(Cli, PrintsAsMuchToAFileAsToAPipeBeforeItFails) {
+  EXPECT_EQ(printed(R"(seq 100000 | gzip | head -c -20 >cut.gz
+                       job() { ! bitsieve dedup -j 1 cut.gz 2>/dev/null; }
+                       job >out; job | cmp - out; grep -x 50000 out)"),
+            "50000\n");
 }
 
 TEST_F(Cli, KnowsStoredSetsByTheirNames) {

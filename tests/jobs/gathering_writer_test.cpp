@@ -51,6 +51,12 @@ TEST_F(Gathering, LetsATrickleThrough) {
   EXPECT_EQ(folder.read("out"), "a\nb\n");
 }
 
+TEST_F(Gathering, HoldsNothingWithoutPatience) {
+  GatheringWriter writer(output, GatheringWriter::no_patience);
+  writer.write("a\n");
+  EXPECT_EQ(folder.read("out"), "a\n");
+}
+
 TEST_F(Gathering, HoldsNothingFromAPipe) {
   std::array<int, 2> ends{};
   ASSERT_EQ(pipe2(ends.data(), O_NONBLOCK), 0);

@@ -250,8 +250,8 @@ TEST(Tables, FindTheSameHeaderHoweverTheirBytesArrive) {
 // A comment mark, even one that never occurs, sends every row through the splitter.
 TEST(Tables, GiveTheSameByTheKernelAsCellByCell) {
   std::mt19937_64 random(4);
-  const std::array<std::string, 12> cells{
-      "a", "b", "c", "", " ", "\"a\"", "\"\"", "\"a,\n\"", "\"a\"\"b\"", "é", "\xE9", std::string(97, 'x')};
+  const std::array<std::string, 12> cells{"a",    "b",        "c",         "",  " ",    "\"a\"",
+                                          "\"\"", "\"a,\n\"", R"("a""b")", "é", "\xE9", std::string(97, 'x')};
   const std::array<std::string, 8> ends{"\n", "\n", "\n", "\n", "\r\n", "\n\n", "\n \n", "\n\xEF\xBB\xBF"};
   for (int round = 0; round < 200; ++round) {
     std::string text = "k,v,w\n";

@@ -40,7 +40,7 @@ FilterSieve::FilterSieve(const Budget& budget, const LineDialect& dialect, const
       workers_(budget.threads, [&] { return Worker{.hasher = {hashing_of(filter), dialect}}; }) {}
 
 void FilterSieve::take(std::size_t slot, const Rows& rows, RowReport& report) {
-  constexpr std::size_t enough_rows = 2048;
+  constexpr std::size_t enough_rows = 2048;  // Many times what the kernel fetches ahead.
   Worker& worker = workers_.local();
   const HashedRows hashed = worker.hasher.hash(rows, report);
   const auto first = static_cast<std::uint32_t>(worker.begins.size());
@@ -51,8 +51,10 @@ void FilterSieve::take(std::size_t slot, const Rows& rows, RowReport& report) {
   const std::size_t keys = hashed.hashes.size();
   worker.keyed.grow_to(std::transform(hashed.rows, hashed.rows + keys, worker.keyed.room(keys),
                                       [first](std::uint32_t row) { return first + row; }));
-  for (std::uint32_t row = 0; wanted_hit_ == 0 && keys < rows.count() && row < rows.count(); ++row) {
-    if (rows.lacks_key(row)) worker.keyless.push_back(first + row);
+  if (wanted_hit_ == 0 && keys < rows.count()) {
+    for (std::uint32_t row = 0; row < rows.count(); ++row) {
+      if (rows.lacks_key(row)) worker.keyless.push_back(first + row);
+    }
   }
   if (worker.begins.size() >= enough_rows) sieve(worker, findings_[slot]);
 }
@@ -62,23 +64,22 @@ void FilterSieve::sieve(Worker& worker, Findings& findings) const {
   std::uint8_t* const hits = worker.hits.resize(keys);
   FilterInternals::test(filter_, worker.hashes.span(), hits);
   // Listed first, as a branch on each verdict could not be predicted.
-  std::uint32_t* const keyed = worker.keyed.data();
+  const std::uint32_t* const keyed = worker.keyed.data();
+  std::uint32_t* const chosen = worker.chosen.resize(worker.begins.size());
   std::size_t count = 0;
   for (std::size_t i = 0; i < keys; ++i) {
-    keyed[count] = keyed[i];
+    chosen[count] = keyed[i];
     count += hits[i] == wanted_hit_ ? 1U : 0U;
   }
-  worker.keyed.resize(count);
-  worker.keyed.append(worker.keyless.span());
-  const std::span<std::uint32_t> chosen = worker.keyed.span();
-  std::ranges::inplace_merge(chosen, chosen.begin() + static_cast<std::ptrdiff_t>(count));
+  std::uint32_t* const end = std::ranges::copy(worker.keyless.span(), chosen + count).out;
+  std::inplace_merge(chosen, chosen + count, end);
 
   const FindingSink::Wants wants = delivery_.wants();
   findings.add_rows({.text = worker.text,
                      .begins = worker.begins.data(),
                      .ends = worker.ends.data(),
                      .count = worker.begins.size()},
-                    chosen, wants.text ? &dialect_ : nullptr, wants.items, 0);
+                    {chosen, end}, wants.text ? &dialect_ : nullptr, wants.items, 0);
   for (auto* list : {&worker.begins, &worker.ends, &worker.keyed, &worker.keyless}) list->clear();
   worker.hashes.clear();
 }

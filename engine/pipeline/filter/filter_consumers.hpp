@@ -52,7 +52,6 @@ class FilterSieve final : public RowConsumer {
   void take(std::size_t slot, const Rows& rows, RowReport& report) override;
   void end_block(std::size_t slot) override { sieve(workers_.local(), findings_[slot]); }
   std::vector<Stage> later_stages() override;
-  void end_input() override { delivery_.flush(); }
 
  private:
   /// Collects the rows of several pieces, as one has too few keys to keep memory busy.
@@ -65,7 +64,9 @@ class FilterSieve final : public RowConsumer {
     // Indexes of rows: one for each hash, and those that are wanted for having no key.
     Growing<std::uint32_t> keyed{};
     Growing<std::uint32_t> keyless{};
+    // For sieve() alone.
     Growing<std::uint8_t> hits{};
+    Growing<std::uint32_t> chosen{};
   };
 
   void sieve(Worker& worker, Findings& findings) const;

@@ -21,7 +21,6 @@ class SiftFeeder final : public RowConsumer {
     if (wants_plane()) sifter_.consider_plane();
     sifter_.grow_tables();
   }
-  void end_input() override { delivery_.flush(); }
 
  private:
   struct NumberReader {
