@@ -19,6 +19,17 @@ void mend_checksums(std::string& file) {
   put(56, XXH3_64bits(file.data(), 56));
 }
 
+/// A filter without keys may take any kind, so it is saved without the mark of whole rows.
+std::string as_saved_again(std::string file) {
+  constexpr std::size_t flags_offset = 14;
+  constexpr std::size_t words_offset = 64;
+  constexpr int whole_rows = 4;
+  if (file.find_first_not_of('\0', words_offset) != std::string::npos) return file;
+  file[flags_offset] = static_cast<char>(file[flags_offset] & ~whole_rows);
+  mend_checksums(file);
+  return file;
+}
+
 }  // namespace
 
 void roaring_sets(std::string_view bytes) {
@@ -80,7 +91,7 @@ void filters(std::string_view bytes) {
                                                        Verdict::maybe_present, options);
     std::string saved;
     filter.save(Output::string(saved));
-    if (!is_parquet && file.starts_with('\x89')) expect_equal(saved, file);
+    if (!is_parquet && file.starts_with('\x89')) expect_equal(saved, as_saved_again(file));
   });
 }
 
