@@ -246,7 +246,6 @@ TEST(Tables, FindTheSameHeaderHoweverTheirBytesArrive) {
   EXPECT_GT(answered, 1000);
 }
 
-// Blocks are framed by one piece of code and split by another, which must agree on any bytes.
 // A comment mark, even one that never occurs, sends every row through the splitter.
 TEST(Tables, GiveTheSameByTheKernelAsCellByCell) {
   std::mt19937_64 random(4);
@@ -271,6 +270,7 @@ TEST(Tables, GiveTheSameByTheKernelAsCellByCell) {
   }
 }
 
+// Blocks are framed by one piece of code and split by another, which must agree on any bytes.
 TEST(Tables, GiveTheSameWhereverBlocksAreCut) {
   std::mt19937_64 random(3);
   constexpr std::array pieces{"a",  "b",    ",", ",",         ", ",        "\n",  "\r\n",          "\r",
