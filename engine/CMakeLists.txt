@@ -40,8 +40,10 @@ add_library(
   io/exact_reader.cpp
   io/file.cpp
   io/file_lock.cpp
+  io/file_names.cpp
   io/gathering_writer.cpp
   io/input.cpp
+  io/links.cpp
   io/replacement_file.cpp
   io/spill_file.cpp
   io/writer.cpp

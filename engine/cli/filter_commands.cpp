@@ -64,6 +64,8 @@ Stats plan(const Call& call) {
       throw BadArgument("--plot draws SVG; end its file's name in .svg");
     if (call.output_name && would_replace(*call.output_name, *call.plot))
       throw BadArgument("-o and --plot name the same file");
+    if (is_standard_output(*call.plot) && is_standard_output(call.output_name.value_or("-")))
+      throw BadArgument("the plot and the table cannot share standard output; give the table a file with -o");
     Writer plot(output_named(*call.plot));
     write_text(plot, plan_svg(shapes.front()));
   }

@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view overall_examples =
     "bitsieve intersect -t int a.txt b.txt -o both.txt\n"
     "bitsieve dedup --memory 2G urls.txt.gz\n"
-    "bitsieve drop customers.csv optout.txt --left-field email -i\n"
+    "bitsieve drop customers.csv optout.txt --left-field email --trim -i\n"
     "bitsieve count access.log -d space -f 1 --top 10\n";
 constexpr std::string_view filter_examples =
     "bitsieve bloom build emails.txt -o emails.bloom\n"

@@ -20,6 +20,10 @@ constexpr int wrong_call = 2;
 
 void check_stats_file(const Call& call, const std::string& stats) {
   const std::string output = call.output_name.value_or("-");
+  const bool is_binary =
+      call.output().format != SetFormat::text || (call.command->scope & (scope::build | scope::merge)) != 0;
+  if (is_binary && is_standard_output(output) && is_standard_output(stats))
+    throw BadArgument("--stats would damage the result on standard output; give it a file of its own");
   const auto check = [&](const std::string& file) {
     if (would_replace(stats, file))
       throw BadArgument(
@@ -65,6 +69,7 @@ void run(Call& call) {
     Writer(Output::standard_output()).write(call.help ? help_text(call) : call.about());
     return;
   }
+  if (call.output_name) refuse_closed_descriptor(*call.output_name);
   std::optional<Writer> stats_file;
   if (call.stats) {
     check_stats_file(call, *call.stats);

@@ -1,5 +1,10 @@
 #include "engine/cli/names.hpp"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "bitsieve/error.hpp"
+
 namespace bitsieve::cli {
 
 Input input_named(const std::string& name) {
@@ -8,6 +13,23 @@ Input input_named(const std::string& name) {
 
 Output output_named(const std::string& name) {
   return name == "-" ? Output::standard_output() : Output::file(name);
+}
+
+bool is_standard_output(const std::string& name) {
+  struct stat named{};
+  struct stat standard{};
+  // A terminal or /dev/null may take several outputs.
+  return name == "-" ||
+         (stat(name.c_str(), &named) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
+          !S_ISCHR(named.st_mode) && named.st_dev == standard.st_dev && named.st_ino == standard.st_ino);
+}
+
+void refuse_closed_descriptor(const std::string& name) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  if (fs::equivalent(fs::path(name).parent_path(), "/proc/self/fd", error) && !fs::exists(name, error))
+    throw IoError(printable(name) + ": that descriptor is not open",
+                  std::make_error_code(std::errc::bad_file_descriptor));
 }
 
 bool would_replace(const std::string& output, const std::string& other) {

@@ -1,6 +1,7 @@
 #include "engine/cli/values.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -20,6 +21,17 @@ std::optional<Number> number(std::string_view text) {
   Number value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
+template <class Enum>
+Enum named(std::string_view option, std::string_view text, std::initializer_list<Enum> choices) {
+  std::vector<std::string_view> names;
+  for (const Enum choice : choices) {
+    if (text == names.emplace_back(name_of(choice))) return choice;
+  }
+  throw BadArgument(fmt::format("{} must be {} or {}, not '{}'", option,
+                                fmt::join(names.begin(), names.end() - 1, ", "), names.back(),
+                                printable(text)));
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -66,12 +78,8 @@ double parse_rate(std::string_view text) {
 }
 
 FilterKind parse_filter_kind(std::string_view text) {
-  for (const FilterKind kind :
-       {FilterKind::blocked, FilterKind::classic, FilterKind::counting, FilterKind::parquet}) {
-    if (text == name_of(kind)) return kind;
-  }
-  throw BadArgument(
-      fmt::format("--kind must be blocked, classic, counting or parquet, not '{}'", printable(text)));
+  return named("--kind", text,
+               {FilterKind::blocked, FilterKind::classic, FilterKind::counting, FilterKind::parquet});
 }
 
 std::uint64_t parse_size(std::string_view text) {
@@ -111,19 +119,12 @@ Times parse_times(std::string_view text) {
 }
 
 SetFormat parse_set_format(std::string_view option, std::string_view text) {
-  for (const SetFormat format :
-       {SetFormat::text, SetFormat::roaring, SetFormat::roaring64, SetFormat::u32, SetFormat::u64}) {
-    if (text == name_of(format)) return format;
-  }
-  throw BadArgument(
-      fmt::format("{} must be text, roaring, roaring64, u32 or u64, not '{}'", option, printable(text)));
+  return named(option, text,
+               {SetFormat::text, SetFormat::roaring, SetFormat::roaring64, SetFormat::u32, SetFormat::u64});
 }
 
 KeyType parse_key_type(std::string_view text) {
-  for (const KeyType type : {KeyType::text, KeyType::integer, KeyType::ipv4}) {
-    if (text == name_of(type)) return type;
-  }
-  throw BadArgument(fmt::format("--type must be text, int or ipv4, not '{}'", printable(text)));
+  return named("--type", text, {KeyType::text, KeyType::integer, KeyType::ipv4});
 }
 
 char parse_separator(std::string_view option, std::string_view text) {

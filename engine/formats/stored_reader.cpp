@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include "bitsieve/error.hpp"
+#include "engine/io/file_names.hpp"
 
 namespace bitsieve {
 namespace {
 
 /// A stored set may begin with any bytes, so only its name says whether it is compressed.
 std::unique_ptr<ByteSource> open_stored(const Input& input, const ReadWatch& watch) {
-  const std::optional<Compression> compression = compression_named(input.name);
+  const std::optional<Compression> compression = compression_named(input);
   return compression ? decompressed(open_bytes(input), *compression, watch) : open_bytes(input);
 }
 

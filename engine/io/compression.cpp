@@ -14,9 +14,6 @@ using namespace std::string_view_literals;
 
 using Marked = std::pair<std::string_view, Compression>;
 
-constexpr std::array extensions{Marked{".gz", Compression::gzip}, Marked{".zst", Compression::zstd},
-                                Marked{".xz", Compression::xz}, Marked{".bz2", Compression::bzip2}};
-
 constexpr std::array signatures{
     Marked{"\x1F\x8B\x08"sv, Compression::gzip},
     Marked{"\x28\xB5\x2F\xFD"sv, Compression::zstd},
@@ -25,13 +22,6 @@ constexpr std::array signatures{
     Marked{"BZh?1AY&SY"sv, Compression::bzip2},
     Marked{"BZh?\x17\x72\x45\x38\x50\x90"sv, Compression::bzip2},  // An empty stream.
 };
-
-std::string lower_extension(const std::filesystem::path& path) {
-  std::string extension = path.extension();
-  for (char& letter : extension)
-    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 32) : letter;
-  return extension;
-}
 
 std::optional<Compression> compression_of(ByteSource& source, const ReadWatch& watch) {
   for (const auto& [signature, compression] : signatures) {
@@ -91,25 +81,6 @@ class Decompressor final : public ByteSource {
 };
 
 }  // namespace
-
-std::optional<Compression> compression_named(const std::filesystem::path& path) {
-  const auto* const found = std::ranges::find(extensions, lower_extension(path), &Marked::first);
-  return found == extensions.end() ? std::nullopt : std::optional(found->second);
-}
-
-std::string format_extension(const std::filesystem::path& path) {
-  return lower_extension(compression_named(path) ? path.stem() : path);
-}
-
-void check_output_name(const std::filesystem::path& path) {
-  if (path.empty()) throw BadArgument("the output's file name is empty");
-  constexpr std::array foreign{".7z",  ".bgz", ".br",  ".bzip2", ".gzip", ".lz4", ".lzma", ".parquet",
-                               ".rar", ".tar", ".tgz", ".xls",   ".xlsx", ".zip", ".zstd"};
-  if (std::ranges::count(foreign, format_extension(path)) == 0) return;
-  throw BadArgument(
-      "the output's name promises a format that bitsieve does not write; to compress it, end it in .gz, "
-      ".zst, .xz or .bz2");
-}
 
 std::unique_ptr<ByteSource> decompressed(std::unique_ptr<ByteSource> source, const ReadWatch& watch) {
   const std::optional<Compression> outer = compression_of(*source, watch);

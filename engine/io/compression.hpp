@@ -1,7 +1,6 @@
-// Compressed inputs, known by their first bytes, and compressed outputs, known by their names.
+// Compressed inputs, known by their first bytes, and compressed outputs.
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -18,12 +17,6 @@ struct ReadWatch {
   /// Called with a decoder's window, and the bytes that have gone through it.
   std::function<void(std::uint64_t window, std::uint64_t decoded)> window = [](auto, auto) {};
 };
-
-std::optional<Compression> compression_named(const std::filesystem::path& path);
-/// The extension before that of any compression, in lower case.
-std::string format_extension(const std::filesystem::path& path);
-/// Throws BadArgument if it is empty, or promises a format that we do not write.
-void check_output_name(const std::filesystem::path& path);
 
 /// The source itself if it is not compressed. Damage shows as a StreamFault, here or on reading.
 std::unique_ptr<ByteSource> decompressed(std::unique_ptr<ByteSource> source, const ReadWatch& watch);

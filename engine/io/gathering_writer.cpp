@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "engine/io/compression.hpp"
+#include "engine/io/file_names.hpp"
 
 namespace bitsieve {
 namespace {
@@ -18,7 +18,7 @@ bool is_plain_file(const Output& output) {
 }  // namespace
 
 GatheringWriter::GatheringWriter(const Output& output, std::chrono::milliseconds patience)
-    : writer_(output), gathers_(patience > no_patience && is_plain_file(output)), patience_(patience) {}
+    : writer_(output), patience_(is_plain_file(output) ? patience : no_patience) {}
 
 GatheringWriter::~GatheringWriter() {
   try {
@@ -28,7 +28,7 @@ GatheringWriter::~GatheringWriter() {
 }
 
 void GatheringWriter::write(std::string_view piece) {
-  if (!gathers_ || piece.size() > most_held / 2) {
+  if (patience_ == no_patience || piece.size() > most_held / 2) {
     flush();
     writer_.write(piece);
     return;

@@ -31,7 +31,6 @@ class GatheringWriter {
   using Clock = std::chrono::steady_clock;
 
   Writer writer_;
-  bool gathers_;
   Clock::duration patience_;
   Bytes held_;
   Clock::time_point due_;

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "engine/io/compression.hpp"
+#include "engine/io/file_names.hpp"
 
 namespace bitsieve {
 
@@ -10,18 +10,10 @@ std::string_view name_of(SetFormat format) noexcept {
   return std::array{"text", "roaring", "roaring64", "u32", "u64"}[static_cast<std::size_t>(format)];
 }
 
-SetFormat format_of(const std::filesystem::path& path) {
-  const std::string extension = format_extension(path);
-  for (const SetFormat format : {SetFormat::roaring, SetFormat::roaring64, SetFormat::u32, SetFormat::u64}) {
-    if (extension == '.' + std::string(name_of(format))) return format;
-  }
-  return SetFormat::text;
-}
-
 Input Input::file(const std::filesystem::path& path) {
   return {.source = Path{path.string()},
           .name = path.string(),
-          .csv = format_extension(path) == ".csv",
+          .csv = is_named_csv(path),
           .format = format_of(path)};
 }
 

@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <linux/magic.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <random>
@@ -15,23 +13,10 @@ std::string proc_path(const File& file) { return fmt::format("/proc/self/fd/{}",
 
 }  // namespace
 
-std::optional<std::filesystem::path> find_replaceable(std::filesystem::path path, const std::string& name) {
-  constexpr int max_links = 40;
-  for (int links = 0; links < max_links; ++links) {
-    std::error_code error;
-    const std::filesystem::file_status status = std::filesystem::symlink_status(path, error);
-    if (!std::filesystem::is_symlink(status))
-      return !std::filesystem::exists(status) || std::filesystem::is_regular_file(status)
-                 ? std::optional(path)
-                 : std::nullopt;
-    // /dev/stdout and its kin stand for an open descriptor, not for the file's name.
-    struct statfs system{};
-    if (statfs(path.parent_path().c_str(), &system) == 0 && system.f_type == PROC_SUPER_MAGIC)
-      return std::nullopt;
-    path = path.parent_path() / std::filesystem::read_symlink(path, error);
-    if (error) throw_io_error(name, "cannot write", error.value());
-  }
-  throw_io_error(name, "cannot write", ELOOP);
+bool is_replaceable(const std::filesystem::path& followed) {
+  std::error_code absent;
+  const std::filesystem::file_status status = std::filesystem::symlink_status(followed, absent);
+  return !std::filesystem::exists(status) || std::filesystem::is_regular_file(status);
 }
 
 ReplacementFile::ReplacementFile(std::filesystem::path target, std::string name)

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -9,13 +8,13 @@
 
 namespace bitsieve {
 
-/// The file to replace once links are followed, or nullopt if `path` is to be written in place.
-std::optional<std::filesystem::path> find_replaceable(std::filesystem::path path, const std::string& name);
+/// For what follow_links() gives. Anything else is written in place.
+bool is_replaceable(const std::filesystem::path& followed);
 
 /// A new file that takes the place of `target` on commit(), and otherwise leaves no trace.
 class ReplacementFile {
  public:
-  /// `target` is a regular file or absent, and not a symbolic link. `name` is for messages.
+  /// `target` is replaceable. `name` is for messages.
   ReplacementFile(std::filesystem::path target, std::string name);
   ReplacementFile(const ReplacementFile&) = delete;
   ReplacementFile& operator=(const ReplacementFile&) = delete;

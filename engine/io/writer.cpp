@@ -6,6 +6,8 @@
 #include "bitsieve/output.hpp"
 #include "engine/io/compression.hpp"
 #include "engine/io/file.hpp"
+#include "engine/io/file_names.hpp"
+#include "engine/io/links.hpp"
 #include "engine/io/replacement_file.hpp"
 
 namespace bitsieve {
@@ -17,6 +19,25 @@ struct Writer::State {
     if (replacement) replacement->write(bytes);
     if (in_place && !write_fully(in_place.descriptor(), bytes)) throw_io_error(name, "cannot write");
     if (text != nullptr) text->append(bytes);
+  }
+
+  void open_file(const fs::path& path) {
+    fs::path followed = follow_links(path);
+    if (is_replaceable(followed)) {
+      replacement = std::make_unique<ReplacementFile>(std::move(followed), name);
+    } else if (const std::optional<int> descriptor = own_descriptor(followed)) {
+      share(*descriptor);  // Opened anew, its file would have a second offset, and later writers would
+                           // overwrite ours.
+    } else {
+      std::error_code failed;
+      const int appends = fs::is_regular_file(path, failed) ? O_APPEND : 0;
+      write_in_place(open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY | appends));
+    }
+  }
+  void share(int descriptor) { write_in_place(fcntl(descriptor, F_DUPFD_CLOEXEC, 3)); }
+  void write_in_place(int descriptor) {
+    in_place = File(descriptor);
+    if (!in_place) throw_io_error(name, "cannot write");
   }
 
   std::string name;
@@ -33,16 +54,9 @@ Writer::Writer(const Output& output) : state_(std::make_unique<State>()) {
     if (const std::optional<Compression> compression = compression_named(*path))
       state_->compressor =
           std::make_unique<Compressor>(*compression, std::bind_front(&State::put, state_.get()));
-    if (std::optional<fs::path> target = find_replaceable(*path, output.name)) {
-      state_->replacement = std::make_unique<ReplacementFile>(std::move(*target), output.name);
-      return;
-    }
-    state_->in_place = File(
-        open(path->c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY | (fs::is_regular_file(*path) ? O_APPEND : 0)));
-    if (!state_->in_place) throw_io_error(output.name, "cannot write");
+    state_->open_file(*path);
   } else if (const auto* descriptor = std::get_if<Output::Descriptor>(&output.target)) {
-    state_->in_place = File(fcntl(descriptor->number, F_DUPFD_CLOEXEC, 3));
-    if (!state_->in_place) throw_io_error(output.name, "cannot write");
+    state_->share(descriptor->number);
   } else if (std::string* const* text = std::get_if<std::string*>(&output.target)) {
     state_->text = *text;
   } else if (std::holds_alternative<Output::Callback>(output.target)) {

@@ -8,7 +8,7 @@
 #include "bitsieve/error.hpp"
 #include "engine/formats/input_kinds.hpp"
 #include "engine/formats/line_dialect.hpp"
-#include "engine/io/compression.hpp"
+#include "engine/io/file_names.hpp"
 #include "engine/support/machine.hpp"
 #include "engine/support/parallel.hpp"
 
@@ -137,8 +137,8 @@ Budget budget_for(const Options& options, const std::vector<Input>& inputs, cons
         needed * mib);
   }
   // What an input holds shows only when it is read, by which time the store may be full.
-  const bool expects_window = std::ranges::any_of(
-      inputs, [](const Input& input) { return compression_named(input.name).has_value(); });
+  const bool expects_window =
+      std::ranges::any_of(inputs, [](const Input& input) { return compression_named(input).has_value(); });
   const Budget::Window window{.cap = cap, .floor = floor, .parts = expects_window ? 3U : 16U};
   const auto roaring_inputs = std::ranges::count_if(inputs, is_roaring, &Input::format);
   // No more than all 32-bit values take as planes.

@@ -5,8 +5,9 @@
 #include <set>
 
 #include "bitsieve/error.hpp"
-#include "engine/io/compression.hpp"
 #include "engine/io/decoder.hpp"
+#include "engine/io/file_names.hpp"
+#include "engine/io/links.hpp"
 #include "engine/io/replacement_file.hpp"
 
 namespace bitsieve {
@@ -20,7 +21,7 @@ std::optional<struct stat> written_in_place(const Output& output) {
   if (const auto* descriptor = std::get_if<Output::Descriptor>(&output.target))
     fstat(descriptor->number, &status);
   const auto* path = std::get_if<fs::path>(&output.target);
-  if (path != nullptr && !find_replaceable(*path, output.name)) stat(path->c_str(), &status);
+  if (path != nullptr && !is_replaceable(follow_links(*path))) stat(path->c_str(), &status);
   return S_ISREG(status.st_mode) ? std::optional(status) : std::nullopt;
 }
 

@@ -36,10 +36,15 @@ TEST_F(Cli, GivesEachSideItsOwnSettings) {
 }
 
 TEST_F(Cli, AnswersRowsBeforeAPipeEnds) {
+  const auto answer = [&](const std::string& job, const std::string& rows) {
+    folder.write("rows", rows);
+    return printed("rm -f in out; mkfifo in out; bitsieve " + job + R"( <in >out & exec 3>in 4<out
+                   cat rows >&3; read -r header <&4; read -r row <&4; echo $row; exec 3>&-; wait)");
+  };
   for (const std::string job : {"dedup -f k", "keep - a --left-field k"}) {
-    EXPECT_EQ(printed("rm -f in out; mkfifo in out; bitsieve " + job + R"( <in >out & exec 3>in 4<out
-                       printf 'k,v\n9,x\n' >&3; read -r header <&4; read -r row <&4; echo $row; exec 3>&-; wait)"),
-              "9,x\n");
+    EXPECT_EQ(answer(job, "k,v\n9,x\n"), "9,x\n");
+    EXPECT_EQ(answer(job, "k,v,\n9,x,\n"), "9,x,\n");
+    EXPECT_EQ(answer(job, "k\n9\nb,\"c\n"), "9\n");
   }
 }
 
@@ -185,6 +190,26 @@ TEST_F(Cli, WritesDevicesAndFifosInPlace) {
   EXPECT_EQ(printed("mkfifo f; bitsieve union -t int b -o f & cat f; wait; test -p f"), "3\n4\n9\n");
   EXPECT_EQ(printed("echo old >log; bitsieve union -ct int b -o /dev/stdout >>log; cat log"), "old\n3\n");
   EXPECT_EQ(printed("seq 900000 | bitsieve union -t int | head -1"), "1\n");
+}
+
+TEST_F(Cli, SharesADescriptorsOffsetWithOtherWriters) {
+  EXPECT_EQ(printed("{ echo x; bitsieve union -ct int b -o /dev/stdout; echo y; } >log; cat log"),
+            "x\n3\ny\n");
+  EXPECT_EQ(printed("{ bitsieve union -ct int b -o /dev/fd/7; echo y >&7; } 7>log; cat log"), "3\ny\n");
+  expect_failure("bitsieve union b -o /dev/fd/3 --stats s 3>&-", 1, "/dev/fd/3: ");
+}
+
+TEST_F(Cli, TakesALinksFormatFromItsTarget) {
+  for (const std::string target : {"set.u32", "set.roaring", "set.u64.gz"}) {
+    EXPECT_EQ(printed("t=" + target + R"(; ln -sf $t ids.latest; ln -sf ids.latest current
+                      bitsieve union -t int b -o $t; echo 1 | bitsieve union current - -o current; bitsieve union $t)"),
+              "1\n3\n4\n9\n");
+  }
+  EXPECT_EQ(printed("ln -s blob l.u32; ln -s l.u32 l; bitsieve union b -o l; wc -c <blob"), "12\n");
+  EXPECT_EQ(printed("ln -s t.csv.gz t.zst; echo '\"x\"' | bitsieve dedup -o t.zst; zcat t.csv.gz; bitsieve "
+                    "union t.zst"),
+            "\"x\"\nx\n");
+  expect_failure("ln -s loop loop; bitsieve union b -o loop", 1, "symbolic links");
 }
 
 TEST_F(Cli, AppendsWithoutFillingAFilesHoles) {

@@ -1,4 +1,4 @@
-/// The ways in which a file can hold keys. Pure functions, safe to call from any thread.
+/// The ways in which a file can hold keys. Safe to call from any thread.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,8 @@ enum class SetFormat : std::uint8_t {
 /// "text", "roaring", "roaring64", "u32" or "u64".
 [[nodiscard]] std::string_view name_of(SetFormat format) noexcept;
 
-/// The one whose name is the file's extension, before any .gz, .zst, .xz or .bz2; else text.
+/// The one whose name is the file's extension, before any .gz, .zst, .xz or .bz2; else text. A symbolic
+/// link has its target's, if that has one.
 [[nodiscard]] SetFormat format_of(const std::filesystem::path& path);
 
 }  // namespace bitsieve
