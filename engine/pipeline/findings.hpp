@@ -80,8 +80,14 @@ class FindingSink {
   [[nodiscard]] virtual Wants wants() const = 0;
   /// Called for several at once.
   virtual void prepare(Findings& /*findings*/) const {}
-  /// Called one at a time, in order. Empty findings say that more may be long in coming.
-  virtual void commit(const Findings& findings) = 0;
+  /// Call it one at a time, in order, and for a stretch without results too.
+  void commit(const Findings& findings) { findings.count > 0 ? take(findings) : flush(); }
+
+ private:
+  /// They are never empty.
+  virtual void take(const Findings& findings) = 0;
+  /// Lets out what is held, as more may be long in coming.
+  virtual void flush() {}
 };
 
 }  // namespace bitsieve

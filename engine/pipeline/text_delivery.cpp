@@ -64,15 +64,13 @@ void TextDelivery::print_keys(Findings& findings) const {
   });
 }
 
-void TextDelivery::commit(const Findings& findings) {
+void TextDelivery::take(const Findings& findings) {
   outlet_.count(findings.count);
   if (label_ == Label::side) {
     for (const Findings::Item& item : findings.items.span()) ++by_side_[item.weight];
   }
   if (!outlet_.lists_results()) return;
-  if (findings.count == 0) {
-    outlet_.flush();
-  } else if (ranking_) {
+  if (ranking_) {
     rank(findings, *ranking_);
   } else {
     emit(findings);
@@ -113,7 +111,7 @@ void TextDelivery::rank(const Findings& findings, Ranking& ranking) {
 
 void TextDelivery::emit_ranked(Ranking& ranking) {
   Findings findings;
-  const auto flush = [&] {
+  const auto emit_findings = [&] {
     if (outlet_.prints()) print_keys(findings);
     if (findings.count > 0) emit(findings);
     findings.clear(workspace_.budget.usual_block_text());
@@ -131,11 +129,12 @@ void TextDelivery::emit_ranked(Ranking& ranking) {
       if (missing > 0) break;
       findings.add(true, 0, rank.count);
       --wanted;
-      if (findings.text.size() + (findings.count * word_bytes) > workspace_.budget.block_bytes) flush();
+      if (findings.text.size() + (findings.count * word_bytes) > workspace_.budget.block_bytes)
+        emit_findings();
     }
     return wanted > 0;
   });
-  flush();
+  emit_findings();
 }
 
 void TextDelivery::finish(Stats& stats) {

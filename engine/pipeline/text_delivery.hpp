@@ -31,11 +31,12 @@ class TextDelivery final : public FindingSink {
 
   [[nodiscard]] Wants wants() const override;
   void prepare(Findings& findings) const override;
-  void commit(const Findings& findings) override;
   /// Completes the output and fills in the numbers of results.
   void finish(Stats& stats);
 
  private:
+  void take(const Findings& findings) override;
+  void flush() override { outlet_.flush(); }
   [[nodiscard]] bool is_rows() const { return answer_ == Answer::rows || answer_ == Answer::filtered_rows; }
   void print_keys(Findings& findings) const;
   void emit(const Findings& findings);

@@ -41,8 +41,7 @@ Tape copy_to_tape(Workspace& workspace, const Input& part) {
 
 }  // namespace
 
-void PlacingSink::commit(const Findings& findings) {
-  if (findings.count == 0) return;  // Empty ones come while the places are still being written.
+void PlacingSink::take(const Findings& findings) {
   if (!reader_) reader_.emplace(places_, TapeReader::Pass::last);
   TapeReader& places = *reader_;
   findings.for_each([&](const Findings::Item& item, std::string_view key) {

@@ -15,9 +15,10 @@ class PlacingSink final : public FindingSink {
       : places_(places), next_(next), usual_bytes_(usual_bytes) {}
 
   [[nodiscard]] Wants wants() const override { return next_.wants(); }
-  void commit(const Findings& findings) override;
 
  private:
+  void take(const Findings& findings) override;
+
   const Tape& places_;
   FindingSink& next_;
   std::size_t usual_bytes_;

@@ -2,7 +2,7 @@
 
 namespace bitsieve {
 
-void Partition::commit(const Findings& findings) {
+void Partition::take(const Findings& findings) {
   for (const Findings::Item& item : findings.items.span()) {
     results_.append_number(item.weight);
     results_.append_number(item.index - std::exchange(last_result_, item.index));

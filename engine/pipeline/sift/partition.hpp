@@ -28,7 +28,6 @@ class alignas(64) Partition final : public FindingSink {
   [[nodiscard]] bool has_noted_keys() const { return has_noted_; }
 
   [[nodiscard]] Wants wants() const override { return {.text = false, .items = true}; }
-  void commit(const Findings& findings) override;
   void close_results() { results_.close(); }
 
   class KeyReader {
@@ -104,6 +103,8 @@ class alignas(64) Partition final : public FindingSink {
 
  private:
   static constexpr unsigned size_shift = 5;
+
+  void take(const Findings& findings) override;
 
   const Stem* stem_;
   /// For each, one number with the size of its rest, 4 bits for the part shared, and 1 that says whether the

@@ -75,6 +75,7 @@ struct SiftBatch {
   Growing<std::uint64_t> hashes;
   Growing<std::uint32_t> rest_begins;
   Growing<std::uint16_t> shard_of;
+  /// Once the tables are done with it, the list of the rows that give results.
   Growing<std::uint32_t> by_shard;
   std::vector<std::uint32_t> shard_starts;
   std::uint64_t shard_rows = 0;

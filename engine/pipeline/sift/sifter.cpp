@@ -180,7 +180,7 @@ void Sifter::commit(SiftBatch& batch) {
     }
     arrivals_.append(view_of(batch.notes));
   }
-  sink_.commit(batch.findings);  // Even empty ones, so that no result waits through a drought.
+  sink_.commit(batch.findings);
   batch.clear(budget_.usual_block_text());
 }
 
