@@ -24,6 +24,11 @@ std::vector<KeyArena::Place> places_of(KeyIndex& index, std::uint32_t tag) {
   return places;
 }
 
+TEST(KeyIndex, TagsCanChooseAnyOfTwoBillionHomes) {
+  for (unsigned bit = 33; bit < 64; ++bit)
+    EXPECT_EQ(KeyIndex::tag_of(0) ^ KeyIndex::tag_of(std::uint64_t{1} << bit), 1U << (bit - 32)) << bit;
+}
+
 // Crowds push entries far from home, and the one at the top pushes them round to the first bucket.
 TEST(KeyIndex, KeepsEachEntryOnceAsItGrows) {
   for (std::uint64_t seed = 0; seed < 40; ++seed) {

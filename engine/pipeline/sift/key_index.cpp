@@ -44,7 +44,7 @@ void KeyIndex::grow() {
     constexpr std::size_t ahead = 32;  // The processor's own prefetching starts anew with each page.
     if (from + ahead < buckets_) __builtin_prefetch(&(*this)[from + ahead]);
     std::uint64_t strays = split(old, shift, static_cast<std::uint32_t>(first), &grown[first]);
-    for (strays &= 0x80 * Bucket::each_slot; strays != 0; strays &= strays - 1) {
+    for (strays &= Bucket::each_slot; strays != 0; strays &= strays - 1) {
       const std::size_t slot = Bucket::first_slot(strays);
       // One from an earlier home finds room among the buckets made so far, as there are twice as many.
       if (grown.home(old.tag(slot)) < first) {

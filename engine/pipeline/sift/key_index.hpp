@@ -19,8 +19,8 @@ class KeyIndex {
     static constexpr std::size_t slot_bytes = 7;
     static constexpr std::uint64_t each_slot = 0x0101010101010101;
 
-    /// The top bit of each byte whose slot is a gap.
-    [[nodiscard]] std::uint64_t gaps() const { return ~marks & (0x80 * each_slot); }
+    /// The low bit of each byte whose slot is a gap.
+    [[nodiscard]] std::uint64_t gaps() const { return ~marks & each_slot; }
     [[nodiscard]] bool is_full() const { return gaps() == 0; }
     /// The top bit of each byte whose slot has this tag's mark, and perhaps of some after the first.
     [[nodiscard]] std::uint64_t candidates(std::uint32_t tag) const {
@@ -47,7 +47,8 @@ class KeyIndex {
 
     /// Each has a place, and the top three bytes of its tag.
     std::array<char, slot_bytes * width> slots;
-    /// The last byte of each slot's tag, which always has its top bit set; or 0.
+    /// The last byte of each slot's tag, which is always odd; or 0. Any other fixed bit would leave homes
+    /// unused in a large index.
     std::uint64_t marks;
   };
 
@@ -58,7 +59,7 @@ class KeyIndex {
       : pool_(&pool),
         page_bits_(static_cast<unsigned>(std::countr_zero(pool.page_bytes() / sizeof(Bucket)))) {}
 
-  static std::uint32_t tag_of(std::uint64_t hash) { return static_cast<std::uint32_t>(hash >> 32) | 0x80; }
+  static std::uint32_t tag_of(std::uint64_t hash) { return static_cast<std::uint32_t>(hash >> 32) | 1; }
 
   [[nodiscard]] std::uint64_t buckets() const { return buckets_; }
   [[nodiscard]] std::size_t pages() const { return pages_.size(); }
