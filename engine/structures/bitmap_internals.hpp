@@ -43,18 +43,6 @@ class BitmapInternals {
   }
 };
 
-/// Calls body(begin, end) on parts of [0, count), in parallel if there are several parts of `grain`.
-template <class Body>
-void for_each_part(std::size_t count, std::size_t grain, const Body& body) {
-  if (count < 2 * grain) {
-    body(std::size_t{0}, count);
-    return;
-  }
-  parallel_ranges((count + grain - 1) / grain, [&](std::size_t begin, std::size_t end) {
-    body(begin * grain, std::min(end * grain, count));
-  });
-}
-
 /// Waking a thread takes about as long as streaming over this many words, or visiting this many positions.
 inline constexpr std::size_t parallel_words = std::size_t{1} << 16;
 inline constexpr std::size_t parallel_positions = std::size_t{1} << 15;

@@ -2,6 +2,7 @@
 // algorithm is cancelled, which would pass off part of the work as the whole.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <vector>
@@ -17,6 +18,18 @@ std::size_t thread_index();
 
 /// Calls body(begin, end) over parts of [0, count). While waiting, the caller takes on no other work.
 void parallel_ranges(std::size_t count, const std::function<void(std::size_t, std::size_t)>& body);
+
+/// Calls body(begin, end) on parts of [0, count), in parallel if there are several parts of `grain`.
+template <class Body>
+void for_each_part(std::size_t count, std::size_t grain, const Body& body) {
+  if (count < 2 * grain) {
+    body(std::size_t{0}, count);
+    return;
+  }
+  parallel_ranges((count + grain - 1) / grain, [&](std::size_t begin, std::size_t end) {
+    body(begin * grain, std::min(end * grain, count));
+  });
+}
 
 /// A step that each item of a pipeline goes through. An item lives in a numbered slot.
 struct Stage {

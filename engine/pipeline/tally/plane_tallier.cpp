@@ -24,7 +24,7 @@ void add_weights(const Slice& slice, std::uint64_t origin, std::uint64_t* low, s
   for (std::size_t i = 0; i < slice.count(); ++i) {
     const std::uint64_t word = (slice.key(i) - origin) / 64;
     const std::uint64_t bit = slice.key(i) % 64;
-    const std::uint64_t before = ((low[word] >> bit) & 1) | (((high[word] >> bit) & 1) << 1);
+    const std::uint64_t before = weight_at(low, high, slice.key(i) - origin);
     const std::uint64_t changed = before ^ std::min<std::uint64_t>(before + slice.weight(i), 3);
     low[word] ^= (changed & 1) << bit;
     high[word] ^= (changed >> 1) << bit;

@@ -54,11 +54,8 @@ ResultBatch Selection::next_from_planes(const PlaneTally& planes) {
   if (!with_weights_) return {.keys = {keys, count}};
 
   std::uint64_t* const weights = weights_.room_for(max_batch);
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::uint64_t word = (keys[i] - planes.origin) / 64;
-    weights[i] =
-        ((planes.low[word] >> (keys[i] % 64)) & 1) | (((planes.high[word] >> (keys[i] % 64)) & 1) << 1);
-  }
+  for (std::size_t i = 0; i < count; ++i)
+    weights[i] = weight_at(planes.low, planes.high, keys[i] - planes.origin);
   return {.keys = {keys, count}, .labels = weights};
 }
 

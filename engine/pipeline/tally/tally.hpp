@@ -21,6 +21,11 @@ struct PlaneTally {
   std::uint64_t* spare;
 };
 
+/// That of the key at this offset from the origin.
+inline std::uint64_t weight_at(const std::uint64_t* low, const std::uint64_t* high, std::uint64_t offset) {
+  return ((low[offset / 64] >> (offset % 64)) & 1) | (((high[offset / 64] >> (offset % 64)) & 1) << 1);
+}
+
 /// `weights` is null for membership. The reader may change the keys and weights.
 using RunTally = kernels::WeightedKeys;
 
