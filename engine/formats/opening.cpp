@@ -33,10 +33,16 @@ Opening read_line_opening(const FirstRows& first, RecordCutter& cutter) {
 }
 
 bool is_number_header(std::string_view key) {
-  constexpr std::array missing_values{"-", "\\n", "null", "na", "n/a", "#n/a", "nan", "none"};
-  return key.find_first_not_of(" \t") != std::string_view::npos &&
-         key.find_first_of("0123456789") == std::string_view::npos &&
-         std::ranges::count(missing_values, plain_name(key)) == 0;
+  constexpr std::array missing_values{"-",   "\\n",  "null", "(null)", "na", "<na>",
+                                      "n/a", "#n/a", "nan",  "none",   "inf"};
+  const std::string name = plain_name(key);
+  const bool is_spreadsheet_error = name.starts_with('#') && (name.ends_with('!') || name.ends_with('?'));
+  const auto rules_out = [](unsigned char byte) {
+    const bool is_binary = byte < ' ' && byte != '\t' && byte != '\n' && byte != '\r';
+    return is_binary || (byte >= '0' && byte <= '9');
+  };
+  return key.find_first_not_of(" \t") != std::string_view::npos && std::ranges::none_of(key, rules_out) &&
+         std::ranges::count(missing_values, name) == 0 && !is_spreadsheet_error;
 }
 
 std::string plain_name(std::string_view name) {

@@ -39,6 +39,8 @@ struct FirstRows {
   WholeRows rows;
   /// No more will come.
   bool complete;
+  /// Its writer may be waiting for an answer.
+  bool is_stream;
   const Input& input;
   KeyType type;
 };

@@ -43,15 +43,26 @@ std::optional<TopRow> row_after(const TableTop& top, const LeadingRow& header) {
   return next;
 }
 
-/// A spreadsheet pads a title with empty cells, so the rows below it are never too wide for it.
-void refuse_padded_title(const TableTop& top, const LeadingRow& header) {
-  if (!header.row.ends_empty) return;
-  const std::optional<TopRow> next = row_after(top, header);
-  if (!next || next->filled <= header.row.filled || std::ranges::count(next->key_columns, SIZE_MAX) > 0)
-    return;
-  throw TextFault(header.row.begin,
-                  "either this row or the next could be the header; if it is the next, remove this one, or "
-                  "else give the column's number, with --header");
+/// A title may have the name, alone or padded with empty cells by a spreadsheet, and the rows below it are
+/// then never too wide. On a pipe this waits only for the next row.
+void refuse_likely_title(const TableTop& top, const LeadingRow& header) {
+  if (header.row.cells > 1 && !header.row.has_gap) return;
+  if (header.row.has_gap) row_after(top, header);
+  for (const char delimiter :
+       header.dialect.delimiter ? std::string(1, *header.dialect.delimiter) : candidates(top)) {
+    TopRows rows = top.rows(delimiter);
+    while (const std::optional<TopRow> row = rows.next()) {
+      if (row->begin <= header.row.begin || row->filled <= header.row.filled ||
+          std::ranges::count(row->key_columns, SIZE_MAX) > 0)
+        continue;
+      throw TextFault(header.row.begin,
+                      fmt::format("either this row or '{}' below could be the header; if that one is, remove "
+                                  "the rows above it, or else give {}, with --header",
+                                  printable(rows.splitter().text_of(*row), shown_row_bytes),
+                                  header.row.cells > 1 ? "the column's number" : "no field"));
+    }
+    if (rows.starved() && !top.first.is_stream) throw NeedsMoreRows{};
+  }
 }
 
 /// A row that has the name may be a title, or be divided otherwise. Rivals are sought as far as the next
@@ -141,7 +152,7 @@ Opening open_by_name(const TableTop& top) {
   if (!earliest) refuse_missing_name(top);
 
   const LeadingRow header = settle_rivals(top, *earliest);
-  refuse_padded_title(top, header);
+  refuse_likely_title(top, header);
   if (header.row.twice) {
     throw TextFault(
         header.row.begin,

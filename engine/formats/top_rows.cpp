@@ -5,6 +5,17 @@
 #include "bitsieve/error.hpp"
 
 namespace bitsieve {
+namespace {
+
+void count_cell(TopRow& row, std::size_t column, const Cell& cell) {
+  if (!cell.empty()) {
+    ++row.filled;
+  } else if (column > 0) {
+    row.has_gap = true;
+  }
+}
+
+}  // namespace
 
 Quoting quoting_for(std::optional<char> delimiter, std::optional<bool> quotes) {
   if (delimiter == ' ' || quotes == false) return Quoting::none;
@@ -34,8 +45,7 @@ TopRow TopRows::survey(bool spaced) {
   row.spaced = spaced;
   splitter_.set_spaced(spaced);
   static_cast<SplitRow&>(row) = splitter_.split(at_, [&](std::size_t column, const Cell& cell) {
-    row.filled += cell.empty() ? 0U : 1U;
-    row.ends_empty = cell.empty();
+    count_cell(row, column, cell);
     const std::size_t quoted = cell.begin > 0 && text[cell.begin - 1] == '"' ? 1 : 0;
     if (column > 0 && (cell.begin == 0 || text[cell.begin - quoted - 1] != ' ')) row.spaced = false;
     const std::string name = by_name ? plain_name(splitter_.value_of(cell, spare_)) : "";

@@ -14,7 +14,8 @@ Quoting quoting_for(std::optional<char> delimiter, std::optional<bool> quotes);
 /// What one of a table's first rows looks like under some delimiter.
 struct TopRow : SplitRow {
   std::size_t filled = 0;
-  bool ends_empty = false;
+  /// A cell after the first is empty. The first is so in many a header, above the rows' own names.
+  bool has_gap = false;
   /// A space follows each delimiter.
   bool spaced = false;
   /// For each field its column, from 0, or SIZE_MAX if it is a name that this row lacks.

@@ -20,7 +20,7 @@ std::string header_identity(const Opening& opening, const LineDialect& lines) {
   std::string identity;
   Bytes spare;
   std::ignore = splitter.split(0, [&](std::size_t column, const Cell& cell) {
-    if (column > 0) identity += {'\0', dialect.delimiter.value_or('\0')};
+    if (column > 0) identity += {'\0', dialect.delimiter.value_or('\0'), dialect.spaced ? ' ' : '\0'};
     identity += plain_name(splitter.value_of(cell, spare));
     return true;
   });

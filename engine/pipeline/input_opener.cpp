@@ -79,6 +79,8 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
   WholeRows rows;
   std::optional<Opening> opening;
   bool is_verbatim = false;
+  const std::optional<struct stat> status = inspect(input);
+  const bool is_stream = status && !S_ISREG(status->st_mode);
   framer.begin_input();
   locating_faults(input.name, dialect_, opened.line, rows, [&] {
     TextSource source = open_as_text(input, type_, dialect_, watch_for(workspace_, input));
@@ -97,8 +99,11 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
       if (rows.text.empty()) {
         framer.check_length();
       } else {
-        opening = read_opening(
-            {.rows = rows, .complete = !more || framer.is_full(), .input = input, .type = type_});
+        opening = read_opening({.rows = rows,
+                                .complete = !more || framer.is_full(),
+                                .is_stream = is_stream,
+                                .input = input,
+                                .type = type_});
       }
       if (opening || !more) break;
       if (opened.fault) std::rethrow_exception(opened.fault);

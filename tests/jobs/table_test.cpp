@@ -67,6 +67,7 @@ TEST(Tables, NameTheCauseOfWhatIsUnclear) {
   EXPECT_THAT(keys("a,b\n", "a,b,c"), HasSubstr("once for each"));
   EXPECT_THAT(keys("id,Stra\xDF\n", "straße"), HasSubstr("--encoding"));
   EXPECT_THAT(keys("a,b\n", 3), HasSubstr("no column 3"));
+  EXPECT_THAT(keys("\"k\"\n\"1\",\"a\"\n", "k"), HasSubstr("name them all in the header"));
   EXPECT_THAT(keys("a b\n", 1), HasSubstr("-d space"));
   EXPECT_EQ(keys("x;\"a,b\"\n", 2), "a,b\n");
   std::string titles;
@@ -75,11 +76,19 @@ TEST(Tables, NameTheCauseOfWhatIsUnclear) {
   EXPECT_THAT(keys(titles + "title\nk,v\na,1\n", "k"), HasSubstr("first 20 rows"));
 }
 
-TEST(Tables, NeverTakeAPaddedTitleForTheHeader) {
+TEST(Tables, NeverTakeATitleForTheHeader) {
   for (const std::string title : {"Sorted by,Mail,,\n", "Mail,,,\n"}) {
     for (const std::optional<char> delimiter : {std::optional<char>(), std::optional(',')}) {
       EXPECT_THAT(first_rows({table(title + "id,name,mail,city\n1,Al,a,x\n", {"mail"}, delimiter)}),
-                  StartsWith("t:1: either this row or the next"));
+                  StartsWith("t:1: either this row or 'id,name,mail,city'"));
+    }
+  }
+  for (const std::string titles : {"By:,Mail,\nDate:,today,\n", "Mail,\nof today,\n\n,\nx,\n",
+                                   "Mail\nof today\n", "Mail,,Page 1\n", ",,Mail\n"}) {
+    const std::string text = titles + "id,name,mail\n1,Al,a\n";
+    for (const std::size_t block_bytes : {1U, 4096U}) {
+      EXPECT_THAT(outcome_of(Command::unite, {table(text, {"mail"})}, {}, block_bytes),
+                  StartsWith("t:1: either this row or 'id,name,mail'"));
     }
   }
   EXPECT_EQ(keys(",mail\n0,mail\n1,a\n", "mail"), "mail\na\n");
@@ -176,7 +185,8 @@ TEST(Tables, MatchTheirOwnTrimmedKeys) {
 }
 
 TEST(Tables, NeverTakeAMissingNumberForAHeader) {
-  for (const std::string missing : {"NULL", "-", " NA", "NaN", "\\N", "#N/A"}) {
+  for (const std::string missing :
+       {"NULL", "-", " NA", "NaN", "\\N", "#N/A", "<NA>", "#REF!", "#SPILL!", "#NAME?", "e\1\2"}) {
     EXPECT_THAT(outcome_of(Command::keep, {table("1," + missing + "\n3,7\n", {2}), Input::memory("7\n")},
                            {.type = KeyType::integer}),
                 StartsWith("t:1: "));
@@ -216,15 +226,17 @@ TEST(Tables, MeetAFilterOnlyInTheShapeThatItWasBuiltFrom) {
   };
   EXPECT_EQ(hits(of_rows, {rows}), 2);
   EXPECT_THROW(hits(of_cells, {rows}), BadInput);
+  for (const std::string_view other : {"id;mail\n1;a\n", "id,mail,x\n1,a,\n"})
+    EXPECT_THROW(hits(of_rows, {table(other, {})}), BadInput);
   EXPECT_THROW(hits(of_rows, {rows.keyed_by("mail")}), BadInput);
   EXPECT_THROW(hits(of_cells, {rows.keyed_by("mail"), table("mail,id\na,1\n", {"mail"})}), BadInput);
 }
 
 TEST(Tables, PrintOneHeader) {
   const Input first = table("\xEF\xBB\xBFTitle\n\nk,v\n1,a", {"k"});
-  EXPECT_EQ(first_rows({table("", {"k"}), first, table("\"K\", v\n1, b\n2, c\n", {"k"})}),
-            "\xEF\xBB\xBFTitle\nk,v\n1,a\n2, c\n");
-  for (const std::string_view other : {"v,k\n", "k;v\n", "k,v,w\n"})
+  EXPECT_EQ(first_rows({table("", {"k"}), first, table("\"K\",v \n1,b\n2,c\n", {"k"})}),
+            "\xEF\xBB\xBFTitle\nk,v\n1,a\n2,c\n");
+  for (const std::string_view other : {"v,k\n", "k;v\n", "k, v\n", "k,v,w\n"})
     EXPECT_THAT(first_rows({first, table(other, {"k"})}), AllOf(StartsWith("t:1: "), HasSubstr("differs")));
 }
 
