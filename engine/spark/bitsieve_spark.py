@@ -101,6 +101,7 @@ class Engine:
                 errors.seek(0)
                 message = errors.read().decode(errors="replace").strip()
                 raise JobError(message or f"bitsieve ended with status {child.returncode}", max(child.returncode, 1))
+            stats.seek(0)
             running.stats = json.loads(stats.read() or "{}")
 
 
@@ -271,6 +272,8 @@ def exit_on_signals() -> None:
 
     signal.signal(signal.SIGINT, leave)
     signal.signal(signal.SIGTERM, leave)
+    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # As it is under nohup.
+        signal.signal(signal.SIGHUP, leave)
 
 
 @contextmanager
@@ -281,11 +284,13 @@ def staged(output: Path, one_file: bool) -> Iterator[Path]:
     if output.is_dir() if one_file else not is_new and (not output.is_dir() or any(output.iterdir())):
         remedy = "remove it if a killed job left it, or name a new or empty directory"
         raise JobError(f"bitsieve-spark: {str(output)!r} is in the way; {remedy}", 2)
+    if not output.parent.is_dir():
+        raise JobError(f"bitsieve-spark: there is no directory {str(output.parent)!r}; make it first")
     if is_new:
         output.mkdir()
-    staging.mkdir()
-    shutil.copymode(output.parent if one_file or is_new else output, staging)  # The executors may be another user.
     try:
+        staging.mkdir()
+        shutil.copymode(output.parent if one_file or is_new else output, staging)  # The executors may be another user.
         yield staging
         for part in staging.glob("part-*"):
             part.rename(output / part.name)
@@ -297,12 +302,17 @@ def staged(output: Path, one_file: bool) -> Iterator[Path]:
             output.rmdir()
 
 
+def find_program(named: str | None) -> str:
+    beside = Path(__file__).absolute().with_name("bitsieve")
+    program = shutil.which(named or (beside if beside.exists() else "bitsieve"))
+    if program is None or not version_of(program).startswith("bitsieve "):
+        raise JobError(f"bitsieve-spark: {named or 'bitsieve'!r} is not found, or is another program")
+    return program
+
+
 def run(options: argparse.Namespace, arguments: list[str], given: "SparkContext | None") -> Json:
     start = time.monotonic()
-    beside = Path(__file__).absolute().with_name("bitsieve")
-    program = shutil.which(options.bitsieve or (beside if beside.exists() else "bitsieve"))
-    if program is None or not version_of(program).startswith("bitsieve "):
-        raise JobError(f"bitsieve-spark: {options.bitsieve or 'bitsieve'!r} is not found, or is another program")
+    program = find_program(options.bitsieve)
     engine = Engine(str(Path(program).absolute()), version_of(program), arguments, str(Path.cwd()))
     output: Path = options.output.absolute()
     with engine.step({"step": "survey"}, output, options.stats) as step:
@@ -346,7 +356,6 @@ def main(words: list[str], spark: "SparkContext | None" = None) -> int:
         "-o",
         "--output",
         type=local_path,
-        required=True,
         metavar="DIR",
         help="for part-* and _SUCCESS; or a filter's F.bloom",
     )
@@ -356,12 +365,20 @@ def main(words: list[str], spark: "SparkContext | None" = None) -> int:
     add("--share-bytes", type=positive, metavar="SIZE", help="the most that a map task reads of a file that can be cut")
     add("--stats", type=Path, metavar="FILE", help="write the job's figures to FILE as JSON")
     add("--bitsieve", metavar="PATH", help="the command (default: beside this one, else on the PATH)")
+    add("--version", action="store_true", help="print the version of that command")
     own = words.index("--") if "--" in words else len(words)
     options, arguments = parser.parse_known_args(words[:own])
+    if not (options.output or options.version):
+        parser.error("name the output with -o")
     try:
-        stats = run(options, arguments + words[own:], spark)
-        if options.stats:
-            options.stats.write_text(json.dumps(stats, indent=2) + "\n")
+        if options.version:
+            print(version_of(find_program(options.bitsieve)))
+            return 0
+        figures = json.dumps(run(options, arguments + words[own:], spark), indent=2)
+        if options.stats == Path("-"):
+            print(figures)
+        elif options.stats:
+            options.stats.write_text(figures + "\n")
     except JobError as error:
         print(error.message, file=sys.stderr)
         return error.status
