@@ -34,7 +34,9 @@ struct Header {
   FilterKind kind;
   KeyType type;
   std::uint16_t flags;
-  std::uint64_t probes;
+  std::uint16_t probes;
+  std::uint16_t delimiter;
+  std::uint32_t further_cells;
   std::uint64_t bits;
   std::uint64_t capacity;
   double rate;
@@ -42,6 +44,11 @@ struct Header {
   std::uint64_t checksum;
 
   [[nodiscard]] std::uint64_t right_checksum() const { return XXH3_64bits(this, offsetof(Header, checksum)); }
+  [[nodiscard]] bool has_possible_keys() const {
+    if (further_cells == UINT32_MAX || (type != KeyType::text && (flags != 0 || further_cells != 0)))
+      return false;
+    return (flags & whole_rows_flag) != 0 ? further_cells > 0 && delimiter <= UINT8_MAX : delimiter == 0;
+  }
 };
 static_assert(sizeof(Header) == 64 && std::endian::native == std::endian::little);
 
@@ -110,17 +117,17 @@ FilterReader::FilterReader(const Input& input, std::function<void()> waiting)
                       " was written by a later release of bitsieve, which is needed to read it");
   }
   type_ = header.type;
-  has_whole_rows_ = (header.flags & whole_rows_flag) != 0;
+  cells_ = {.count = header.further_cells + 1};
+  if ((header.flags & whole_rows_flag) != 0) cells_.delimiter = static_cast<char>(header.delimiter);
   matching_ = {.trim = (header.flags & trim_flag) != 0,
                .ignore_case = (header.flags & ignore_case_flag) != 0};
   shape_ = {.kind = header.kind,
             .bits = header.bits,
-            .probes = static_cast<unsigned>(header.probes),
+            .probes = header.probes,
             .capacity = header.capacity,
             .rate = header.rate};
   checksum_ = header.words_checksum;
-  if (!is_valid(shape_) || shape_.probes != header.probes || (header.flags != 0 && type_ != KeyType::text))
-    refuse("its header describes no possible filter");
+  if (!is_valid(shape_) || !header.has_possible_keys()) refuse("its header describes no possible filter");
 }
 
 template <class Place, class Take>
@@ -144,7 +151,7 @@ void FilterReader::read_words(Place place, Take take) {
 
 Filter FilterReader::read() {
   Filter filter(type_, shape_, matching_);
-  FilterInternals::note_whole_rows(filter, has_whole_rows_);
+  FilterInternals::set_origin(filter, cells_);
   read_words([&](std::size_t offset,
                  std::size_t count) { return FilterInternals::words(filter).subspan(offset, count); },
              [](std::size_t, auto) {});
@@ -160,9 +167,9 @@ KeyOrigin FilterReader::merge_into(Filter& filter) {
                has_keys = has_keys || std::ranges::any_of(piece, std::identity());
              });
   FilterInternals::loosen_promise(filter, shape_.capacity, shape_.rate);
-  FilterInternals::note_whole_rows(filter, has_whole_rows_);
-  if (!has_keys) return KeyOrigin::unknown;
-  return has_whole_rows_ ? KeyOrigin::whole_rows : KeyOrigin::plain;
+  const KeyOrigin origin = has_keys ? KeyOrigin(cells_) : std::nullopt;
+  FilterInternals::set_origin(filter, origin);
+  return origin;
 }
 
 void FilterReader::refuse(std::string_view cause) const {
@@ -173,20 +180,22 @@ void FilterReader::refuse(std::string_view cause) const {
 void write_filter(const Filter& filter, Writer& writer) {
   const FilterShape& shape = filter.shape();
   const std::string_view bytes = contents_of(FilterInternals::bits(filter).words());
-  Header header{
-      .magic = {},
-      .version = format_version,
-      .kind = shape.kind,
-      .type = filter.key_type(),
-      .flags = static_cast<std::uint16_t>(
-          (filter.matching().trim ? trim_flag : 0) | (filter.matching().ignore_case ? ignore_case_flag : 0) |
-          (FilterInternals::origin(filter) == KeyOrigin::whole_rows ? whole_rows_flag : 0)),
-      .probes = shape.probes,
-      .bits = shape.bits,
-      .capacity = shape.capacity,
-      .rate = shape.rate,
-      .words_checksum = XXH3_64bits(bytes.data(), bytes.size()),
-      .checksum = 0};
+  const detail::KeyCells cells = FilterInternals::origin(filter).value_or(detail::KeyCells{});
+  Header header{.magic = {},
+                .version = format_version,
+                .kind = shape.kind,
+                .type = filter.key_type(),
+                .flags = static_cast<std::uint16_t>((filter.matching().trim ? trim_flag : 0) |
+                                                    (filter.matching().ignore_case ? ignore_case_flag : 0) |
+                                                    (cells.delimiter ? whole_rows_flag : 0)),
+                .probes = static_cast<std::uint16_t>(shape.probes),
+                .delimiter = static_cast<unsigned char>(cells.delimiter.value_or(0)),
+                .further_cells = cells.count - 1,
+                .bits = shape.bits,
+                .capacity = shape.capacity,
+                .rate = shape.rate,
+                .words_checksum = XXH3_64bits(bytes.data(), bytes.size()),
+                .checksum = 0};
   filter_magic.copy(header.magic.data(), header.magic.size());
   header.checksum = header.right_checksum();
   writer.write(shape.kind == FilterKind::parquet ? parquet_header(bytes.size())

@@ -52,7 +52,7 @@ class FilterReader {
   ExactReader bytes_;
   KeyType type_;
   TextMatching matching_;
-  bool has_whole_rows_ = false;
+  detail::KeyCells cells_;
   FilterShape shape_;
   std::optional<std::uint64_t> checksum_;
 };

@@ -15,22 +15,6 @@ bool all_ordinary(const Records& records) {
   return !doubtful;
 }
 
-/// Trims a line, but for the TABs that a key of so many cells has beside empty ones at its ends.
-std::string_view trimmed_key(std::string_view line, std::size_t cells) {
-  const std::string_view key = trimmed(line);
-  if (cells < 2 || key.empty()) return key;
-  auto begin = static_cast<std::size_t>(key.data() - line.data());
-  std::size_t end = begin + key.size();
-  for (auto found = 1 + static_cast<std::size_t>(std::ranges::count(key, '\t')); found < cells; ++found) {
-    if (begin > 0 && line[begin - 1] == '\t') {
-      --begin;
-    } else if (end < line.size() && line[end] == '\t') {
-      ++end;
-    }
-  }
-  return line.substr(begin, end - begin);
-}
-
 }  // namespace
 
 void LineReader::start(const WholeRows& rows, Bytes& key_text) {

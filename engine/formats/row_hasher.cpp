@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "engine/structures/text_matching.hpp"
+
 namespace bitsieve {
 
 RowHasher::RowHasher(const Hashing& hashing, const LineDialect& dialect)
@@ -9,21 +11,28 @@ RowHasher::RowHasher(const Hashing& hashing, const LineDialect& dialect)
 
 HashedRows RowHasher::hash(const Rows& rows, RowReport& report) {
   const std::size_t count =
-      hashing_.type == KeyType::text ? hash_text(rows) : hash_numbers(rows.keys, report);
+      hashing_.type == KeyType::text ? hash_text_rows(rows) : hash_numbers(rows.keys, report);
   return {.hashes = {hashes_.data(), count}, .rows = kept_.data()};
 }
 
-std::size_t RowHasher::hash_text(const Rows& rows) {
+std::size_t RowHasher::hash_text_rows(const Rows& rows) {
   std::uint64_t* const hashes = hashes_.data();
   if (!hashing_.parquet) hash_texts(rows.keys, hashes);
-  if (!hashing_.parquet && !rows.from_table) {
+  const bool trims = hashing_.matching.trim && hashing_.fields == 1;
+  if (!hashing_.parquet && !rows.from_table && !trims) {
     std::iota(kept_.data(), kept_.data() + rows.count(), 0);
     return rows.count();
   }
   std::size_t count = 0;
   for (std::uint32_t i = 0; i < rows.count(); ++i) {
     if (rows.lacks_key(i)) continue;
-    hashes[count] = hashing_.parquet ? parquet_hash(record_at(rows.keys, i)) : hashes[i];
+    const std::string_view key = record_at(rows.keys, i);
+    if (trims && (key.starts_with('\t') || key.ends_with('\t'))) {
+      // An empty outer field leaves its TAB, which the keys of a filter without fields have lost.
+      hashes[count] = hash_text(trimmed(key), hashing_);
+    } else {
+      hashes[count] = hashing_.parquet ? parquet_hash(key) : hashes[i];
+    }
     kept_.data()[count++] = i;
   }
   return count;

@@ -26,7 +26,7 @@ class RowHasher {
   HashedRows hash(const Rows& rows, RowReport& report);
 
  private:
-  std::size_t hash_text(const Rows& rows);
+  std::size_t hash_text_rows(const Rows& rows);
   std::size_t hash_numbers(const Records& records, RowReport& report);
 
   Hashing hashing_;

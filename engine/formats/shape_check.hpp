@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "bitsieve/filter.hpp"
 #include "engine/formats/opening.hpp"
 
 namespace bitsieve {
@@ -10,17 +11,16 @@ namespace bitsieve {
 /// Sees that the keys of a job's inputs, and of its filter, can be compared. Throws BadInput.
 class ShapeCheck {
  public:
-  void add_filter(std::string_view name, bool has_whole_rows);
+  /// Call it ahead of the inputs.
+  void add_filter(std::string_view name, detail::KeyCells cells);
   void add(const Input& input, const KeyShape& shape);
-  /// Of all that have been added.
-  [[nodiscard]] bool has_whole_rows() const { return first_ && first_->second.row_cells > 1; }
+  /// The cells of the keys, if those are whole CSV rows.
+  [[nodiscard]] std::optional<detail::KeyCells> whole_rows() const;
 
  private:
-  /// A filter does not record how many.
-  static constexpr std::size_t several = SIZE_MAX;
-
+  // Each has the name of where it was met.
   std::optional<std::pair<std::string, KeyShape>> first_;
-  std::optional<std::string> with_fields_;
+  std::optional<std::pair<std::string, std::size_t>> several_fields_;
   std::optional<std::string> without_tab_;
 };
 

@@ -20,6 +20,8 @@ class JobFrame {
   /// Is called ahead of each input, and may read it in the scanner's place.
   using Ahead = std::function<std::optional<InputStats>(std::size_t index)>;
   void scan(RowConsumer& consumer, KeyType type, TextMatching matching, const Ahead& ahead = nullptr);
+  /// Plain lists are then read as if an input had so many.
+  void expect_fields(std::size_t fields) { share_.fields = fields; }
   void begin_writing();
 
   Workspace& workspace() { return workspace_; }

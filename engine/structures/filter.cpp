@@ -49,9 +49,7 @@ std::string_view name_of(KeyType type) noexcept {
 
 Filter::Filter(KeyType type, const FilterShape& shape, TextMatching matching)
     : type_(type), matching_(matching), shape_(checked(shape)), bits_(shape.bits) {
-  if (type > KeyType::floating) throw BadArgument("there is no such key type");
-  if (type == KeyType::ipv4 && shape.kind == FilterKind::parquet)
-    throw BadArgument("Parquet has no type for addresses; use text or int keys");
+  FilterInternals::check_key_type(type, shape.kind);
   if (type != KeyType::text && matching != TextMatching{})
     throw BadArgument("only text keys can be trimmed or folded");
   if (shape.bytes() >= huge_page_bytes) prefer_huge_pages(BitmapInternals::words(bits_), shape.bytes());
@@ -81,12 +79,12 @@ FilterFill Filter::fill() const {
 
 Filter& Filter::operator|=(const Filter& other) {
   std::string difference = FilterInternals::mismatch(*this, other.type_, other.matching_, other.shape_);
-  if (difference.empty())
-    difference = FilterInternals::mismatch(FilterInternals::origin(*this), FilterInternals::origin(other));
+  const KeyOrigin theirs = FilterInternals::origin(other);
+  if (difference.empty()) difference = FilterInternals::mismatch(FilterInternals::origin(*this), theirs);
   if (!difference.empty()) throw BadArgument("the filters cannot be merged, as they differ in " + difference);
   FilterInternals::merge_words(*this, 0, other.bits_.words());
   FilterInternals::loosen_promise(*this, other.shape_.capacity, other.shape_.rate);
-  FilterInternals::note_whole_rows(*this, other.has_whole_rows_);
+  FilterInternals::set_origin(*this, theirs);
   return *this;
 }
 
@@ -94,16 +92,21 @@ std::span<std::uint64_t> FilterInternals::words(Filter& filter) noexcept {
   return {BitmapInternals::words(filter.bits_), filter.bits_.words().size()};
 }
 
+void FilterInternals::check_key_type(KeyType type, FilterKind kind) {
+  if (type > KeyType::floating) throw BadArgument("there is no such key type");
+  if (type == KeyType::ipv4 && kind == FilterKind::parquet)
+    throw BadArgument("Parquet has no type for addresses; use text or int keys");
+}
+
 KeyOrigin FilterInternals::origin(const Filter& filter) {
-  if (filter.type_ != KeyType::text || filter.shape_.kind == FilterKind::parquet || !filter.bits_.any())
-    return KeyOrigin::unknown;
-  return filter.has_whole_rows_ ? KeyOrigin::whole_rows : KeyOrigin::plain;
+  return records_origin(filter) && filter.bits_.any() ? KeyOrigin(filter.cells_) : std::nullopt;
 }
 
 std::string_view FilterInternals::mismatch(KeyOrigin one, KeyOrigin other) {
-  return one == other || one == KeyOrigin::unknown || other == KeyOrigin::unknown
-             ? ""
-             : "whether their keys are whole CSV rows";
+  if (!one || !other || one == other) return "";
+  if (one->delimiter && other->delimiter) return "the columns or the delimiter of their CSV rows";
+  return one->delimiter || other->delimiter ? "whether their keys are whole CSV rows"
+                                            : "the number of fields in a key";
 }
 
 std::string FilterInternals::mismatch(const Filter& filter, KeyType type, TextMatching matching,

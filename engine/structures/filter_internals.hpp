@@ -11,18 +11,24 @@ namespace bitsieve {
 
 using Hashes = std::span<const std::uint64_t>;
 
-/// Whether jobs took a filter's text keys from whole rows of CSV files. Unknown if it has no such keys, or is
-/// Parquet's.
-enum class KeyOrigin : std::uint8_t { unknown, plain, whole_rows };
+/// How jobs made a filter's keys. Nullopt if it has no text keys, or is Parquet's.
+using KeyOrigin = std::optional<detail::KeyCells>;
 
 class FilterInternals {
  public:
   static const Bitmap& bits(const Filter& filter) noexcept { return filter.bits_; }
   static std::span<std::uint64_t> words(Filter& filter) noexcept;
 
+  /// Throws BadArgument unless such a filter can take such keys.
+  static void check_key_type(KeyType type, FilterKind kind);
+
   static KeyOrigin origin(const Filter& filter);
-  static void note_whole_rows(Filter& filter, bool has) noexcept {
-    filter.has_whole_rows_ = filter.has_whole_rows_ || has;
+  /// Nullopt changes nothing.
+  static void set_origin(Filter& filter, KeyOrigin origin) noexcept {
+    if (origin && records_origin(filter)) filter.cells_ = *origin;
+  }
+  static std::size_t fields(const Filter& filter) noexcept {
+    return filter.cells_.delimiter ? 1 : filter.cells_.count;
   }
 
   /// In parallel, if there are many.
@@ -43,6 +49,11 @@ class FilterInternals {
   /// Gives the fill, or throws LimitExceeded if the filter is overfull. The message names the capacity
   /// needed, for which a filter with hardly a bit left clear needs `most_keys`, a bound from elsewhere.
   static FilterFill require_room(const Filter& filter, std::optional<double> most_keys = std::nullopt);
+
+ private:
+  static bool records_origin(const Filter& filter) noexcept {
+    return filter.type_ == KeyType::text && filter.shape_.kind != FilterKind::parquet;
+  }
 };
 
 }  // namespace bitsieve

@@ -97,9 +97,10 @@ void hash_by_path(std::size_t count, std::uint64_t* hashes, TextAt text_at) {
 template <class Text>
 void hash_strings(const char* keys, const Hashing& hashing, std::size_t count, std::uint64_t* hashes) {
   const TextMatching matching = hashing.matching;
+  const std::size_t fields = hashing.fields;
   const auto text_at = [=](std::size_t i) {
     const std::string_view text = reinterpret_cast<const Text*>(keys)[i];
-    return matching.trim ? trimmed(text) : text;
+    return matching.trim ? trimmed_key(text, fields) : text;
   };
   if (!matching.ignore_case && !hashing.parquet) {
     hash_by_path(count, hashes, text_at);
@@ -108,13 +109,17 @@ void hash_strings(const char* keys, const Hashing& hashing, std::size_t count, s
   for (std::size_t i = 0; i < count; ++i) {
     const std::string lower = matching.ignore_case ? folded(text_at(i)) : "";
     const std::string_view key = matching.ignore_case ? lower : text_at(i);
-    hashes[i] = hashing.parquet ? parquet_hash(key) : XXH3_64bits(key.data(), key.size());
+    hashes[i] = hash_text(key, hashing);
   }
 }
 
 }  // namespace
 
 std::uint64_t parquet_hash(std::string_view bytes) { return XXH64(bytes.data(), bytes.size(), 0); }
+
+std::uint64_t hash_text(std::string_view key, const Hashing& hashing) {
+  return hashing.parquet ? parquet_hash(key) : XXH3_64bits(key.data(), key.size());
+}
 
 void hash_texts(const kernels::Spans& texts, std::uint64_t* hashes) {
   hash_by_path(texts.count, hashes, [=](std::size_t i) {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "bitsieve/filter.hpp"
+#include "engine/structures/filter_internals.hpp"
 #include "engine/support/active_kernels.hpp"
 #include "kernels/mixing.hpp"
 
@@ -23,15 +23,20 @@ struct Hashing {
   TextMatching matching{};
   /// XXH64 of the key's bytes as they stand.
   bool parquet = false;
+  /// Those that the filter records. Trimming keeps the TABs between them.
+  std::size_t fields = 1;
 };
 
 inline Hashing hashing_of(const Filter& filter) {
   return {.type = filter.key_type(),
           .matching = filter.matching(),
-          .parquet = filter.shape().kind == FilterKind::parquet};
+          .parquet = filter.shape().kind == FilterKind::parquet,
+          .fields = FilterInternals::fields(filter)};
 }
 
 std::uint64_t parquet_hash(std::string_view bytes);
+/// Of a key that has been trimmed and folded already.
+std::uint64_t hash_text(std::string_view key, const Hashing& hashing);
 
 /// For keys [from, from + count). Numbers are left unmixed, which a kernel can do while it waits for blocks.
 /// The hashes of all other keys are put in `room`.

@@ -106,6 +106,21 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+std::string_view trimmed_key(std::string_view line, std::size_t cells) {
+  const std::string_view key = trimmed(line);
+  if (cells < 2 || key.empty()) return key;
+  auto begin = static_cast<std::size_t>(key.data() - line.data());
+  std::size_t end = begin + key.size();
+  for (auto found = 1 + static_cast<std::size_t>(std::ranges::count(key, '\t')); found < cells; ++found) {
+    if (begin > 0 && line[begin - 1] == '\t') {
+      --begin;
+    } else if (end < line.size() && line[end] == '\t') {
+      ++end;
+    }
+  }
+  return line.substr(begin, end - begin);
+}
+
 std::string folded(std::string_view text) {
   std::string result(max_fold_growth * text.size(), '\0');
   result.resize(static_cast<std::size_t>(fold_case(text, SIZE_MAX, result.data()) - result.data()));

@@ -11,6 +11,9 @@ namespace bitsieve {
 /// Without the characters at its ends that have Unicode's White_Space property.
 std::string_view trimmed(std::string_view text);
 
+/// Trims a line, but for the TABs that a key of so many cells has beside empty ones at its ends.
+std::string_view trimmed_key(std::string_view line, std::size_t cells);
+
 /// Unicode's full case folding.
 std::string folded(std::string_view text);
 

@@ -32,6 +32,57 @@ TEST_F(Bloom, CheckPrintsRowsWithTheirOwnBytes) {
   EXPECT_EQ(printed("echo 1 | bitsieve bloom build -t int -o n; echo foo | bitsieve bloom check n"), "");
 }
 
+TEST_F(Bloom, RemembersHowManyFieldsMakeAKey) {
+  ASSERT_EQ(printed("echo a,b,c >t; echo z >z; bitsieve bloom build t -f 1 -f 2 -o two\n"
+                    "bitsieve bloom build t -f 1 -f 2 -f 3 -o three; bitsieve bloom build z -o plain"),
+            "");
+  EXPECT_EQ(printed(R"(printf 'x\ty\n' | bitsieve bloom add two; bitsieve bloom check two t -f 1 -f 2)"),
+            "a,b,c\n");
+  expect_failure("bitsieve bloom check --absent two t -f 1", 1, "made of 2 fields");
+  expect_failure("bitsieve bloom add three t -f 1 -f 2", 1, "made of 3 fields");
+  expect_failure("bitsieve bloom check --absent two z", 1, "has no TAB");
+  expect_failure("bitsieve bloom merge two two -o m; bitsieve bloom check m z", 1, "has no TAB");
+  expect_failure("bitsieve bloom merge two plain -o m", 1, "number of fields");
+  EXPECT_EQ(printed("bitsieve bloom add plain t -f 1 -f 2; cmp <(bitsieve bloom check plain z) z"), "");
+}
+
+TEST_F(Bloom, FindsATrimmedKeyWhoseOuterFieldIsEmpty) {
+  folder.write("t", "x ,\n, y\n");
+  folder.write("list", "x\t\n\ty\n");
+  ASSERT_EQ(
+      printed(
+          "bitsieve bloom build --trim t -f 1 -f 2 -o of-table; bitsieve bloom build --trim list -o of-list"),
+      "");
+  for (const std::string filter : {"of-table", "of-list"}) {
+    EXPECT_EQ(
+        printed("f=" + filter + "; bitsieve bloom check -c $f list; bitsieve bloom check -c $f t -f 1 -f 2"),
+        "2\n2\n");
+    EXPECT_TRUE(BloomFilter<std::string>::load(folder / filter).may_contain("x\t"));
+  }
+  EXPECT_EQ(printed("bitsieve bloom build --trim --kind parquet t -f 1 -f 2 -o p; bitsieve bloom check -c "
+                    "--trim --kind parquet p list"),
+            "2\n");
+  for (const std::string making :
+       {"$build t -f 1 -f 2", "$build -n 9 t -f 1 -f 2", "$build; bitsieve bloom add c t -f 1 -f 2"}) {
+    EXPECT_EQ(
+        printed(R"(printf 'x,\n,x\n' >t; build='bitsieve bloom build --trim --kind counting -o c'; )" +
+                making + R"(; printf '\tx\n' | bitsieve bloom remove c; bitsieve bloom check c t -f 1 -f 2)"),
+        "x,\n");
+  }
+}
+
+TEST_F(Bloom, RefusesAnImpossibleFilterBeforeReading) {
+  expect_failure("echo 1 2 | bitsieve bloom build -t ipv4 --kind parquet -o f", 2, "no type for addresses");
+  expect_failure("echo 1 2 | bitsieve bloom build -t int --bits 1e12 --memory 1G -o f", 1, "needs --memory");
+}
+
+TEST_F(Bloom, KeepsTextOutOfABinaryResult) {
+  for (const std::string call :
+       {"bloom build -o - --stats -", "union --to u32 --stats /dev/fd/1 | cat", "bloom plan -n 9 --plot -"})
+    expect_failure("bitsieve " + call, 2, "standard output");
+  EXPECT_THAT(printed("bitsieve bloom plan -n 9 --plot - -o table"), testing::EndsWith("</svg>\n"));
+}
+
 TEST_F(Bloom, KeepsWholeCsvRowsApartFromOtherKeys) {
   ASSERT_EQ(
       printed("seq 2 >a; echo 1,2 >t.csv; bitsieve bloom build a -o f; bitsieve bloom build t.csv -o rows"),

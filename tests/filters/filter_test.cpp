@@ -137,6 +137,15 @@ TEST_P(Filters, ReadAndWriteTheGoldenFiles) {
       BloomFilter<Ipv4>::load(Input::memory(golden("v1-blocked-ipv4.bloom"))).may_contain({0xC0000201}));
   EXPECT_TRUE(BloomFilter<std::string>::load(Input::memory(golden("v1-blocked-folded.bloom")))
                   .may_contain(" STRASSE"));
+  const auto check_cells = [](const std::string& name, std::vector<Field> fields, const std::string& key) {
+    std::string built;
+    build_filter({{.source = "a;b;c\n", .name = "t", .fields = std::move(fields), .csv = true}},
+                 Output::string(built), {});
+    EXPECT_TRUE(built == golden(name));
+    EXPECT_TRUE(BloomFilter<std::string>::load(Input::memory(golden(name))).may_contain(key));
+  };
+  check_cells("v1-blocked-rows.bloom", {}, "a;b;c");
+  check_cells("v1-blocked-fields.bloom", {3, 1}, "c\ta");
 }
 
 TEST(Filter, TextsHashInABatchAsTheyDoSingly) {

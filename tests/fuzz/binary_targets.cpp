@@ -19,13 +19,16 @@ void mend_checksums(std::string& file) {
   put(56, XXH3_64bits(file.data(), 56));
 }
 
-/// A filter without keys may take any kind, so it is saved without the mark of whole rows.
+/// A filter without keys may take any kind, so it is saved without a word on their cells.
 std::string as_saved_again(std::string file) {
   constexpr std::size_t flags_offset = 14;
+  constexpr std::size_t cells_offset = 18;
+  constexpr std::size_t cells_bytes = 6;
   constexpr std::size_t words_offset = 64;
   constexpr int whole_rows = 4;
   if (file.find_first_not_of('\0', words_offset) != std::string::npos) return file;
   file[flags_offset] = static_cast<char>(file[flags_offset] & ~whole_rows);
+  file.replace(cells_offset, cells_bytes, cells_bytes, '\0');
   mend_checksums(file);
   return file;
 }

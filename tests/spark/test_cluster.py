@@ -73,6 +73,23 @@ def test_what_cannot_be_cut_goes_whole(jobs):
     assert json.loads(Path("s").read_text())["shares"] == 3
 
 
+def test_a_filter_records_its_fields(jobs):
+    Path("a").write_text("x ,\n, x\n")
+    call = ["bloom", "build", "a", "-n", "9", "-f", "1", "-f", "2", "--trim"]
+    assert jobs.answer(*call) == jobs.alone(*call, "-o", "-").stdout
+
+
+def test_figures_may_go_to_standard_output(jobs, capsys):
+    Path("a").write_text("1\n")
+    assert jobs.answer("union", "a", "--stats", "-") == b"1\n"
+    assert json.loads(capsys.readouterr().out)["results"] == 1
+
+
+def test_the_version_is_the_commands(jobs, capsys):
+    assert jobs.main(["--version"]) == 0
+    assert capsys.readouterr().out.splitlines() == jobs.alone("--version").stdout.decode().splitlines()[:1]
+
+
 def test_stored_sets_go_in_and_out(jobs):
     Path("a").write_text("".join(f"{n}\n" for n in range(0, 500_000, 7)))
     assert jobs.alone("union", "a", "-o", "a.roaring").returncode == 0
@@ -113,6 +130,7 @@ def test_a_wrong_call_is_refused(jobs, capsys, call, message):
     [
         ("bloom build -n 2e9 a", "needs --memory 2567M"),
         ("union a --stats nowhere/s", "nowhere/s: cannot"),
+        ("union a -o nowhere/out", "make it first"),
         ("union a --bitsieve /nowhere/bitsieve", "is not found"),
     ],
 )

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "bitsieve/bitmap.hpp"
@@ -32,6 +33,15 @@ struct Keys {
   std::size_t count;
   std::size_t width;
   KeyForm form;
+};
+
+/// Of how many cells of a table a job made each text key.
+struct KeyCells {
+  std::uint32_t count = 1;
+  /// Set if they are a whole CSV row, and not fields joined by TAB.
+  std::optional<char> delimiter{};
+
+  friend bool operator==(const KeyCells&, const KeyCells&) = default;
 };
 
 }  // namespace detail
@@ -82,7 +92,7 @@ class Filter {
 
   KeyType type_;
   TextMatching matching_;
-  bool has_whole_rows_ = false;
+  detail::KeyCells cells_;
   FilterShape shape_;
   Bitmap bits_;
 };

@@ -84,7 +84,8 @@ struct Options {
   static constexpr std::uint64_t min_memory = std::uint64_t{128} << 20;
   /// For what does not fit. Default: $TMPDIR, else /var/tmp. Its files have no name and vanish with the job.
   std::filesystem::path temp_dir{};
-  /// At most this many, fewer if the cap demands it. Default: as many as the caller's TBB arena has.
+  /// At most this many, fewer if the cap demands it. Default: those of the caller's TBB arena, up to a
+  /// cgroup's quota.
   std::optional<unsigned> threads{};
 
   /// Called as each input and the writing begin, and up to ten times a second between. Calls come one at a

@@ -59,8 +59,10 @@ Stats map(const Whole& whole, const Share& share, std::uint32_t partitions, cons
     JobFrame frame(inputs, blocks, options, budget, rows);
     stats = frame.run([&](Stats&) {
       KeySpool hashes(frame.workspace());
-      spool_hashes(frame, {terms.type(), terms.matching(), shape->kind == FilterKind::parquet}, nullptr,
-                   hashes);
+      spool_hashes(
+          frame,
+          hashing_for(whole.inputs, terms.type(), terms.matching(), shape->kind == FilterKind::parquet),
+          nullptr, hashes);
       hashes.for_each_batch([&](std::span<const std::uint64_t> batch) {
         for (const std::uint64_t hash : batch) writer.add_number(hash, false, 1);
       });

@@ -40,7 +40,8 @@ Stats merge(const Whole& whole, const std::vector<Input>& parts, std::uint64_t k
     }
     Writer writer(whole.output);
     Filter filter(terms.type(), *shape, terms.matching());
-    FilterInternals::note_whole_rows(filter, terms.open_inputs([](const Input&, const OpenedInput&) {}));
+    record_fields(filter, whole.inputs);
+    FilterInternals::set_origin(filter, terms.open_inputs([](const Input&, const OpenedInput&) {}));
     for (const Input& part : parts) add_part(frame.workspace(), part, filter);
     deliver_filter(frame, filter, static_cast<double>(keys), writer);
   });

@@ -32,13 +32,14 @@ RecordForm Terms::form() const {
           .placed = ranks() && type_ == KeyType::text};
 }
 
-bool Terms::open_inputs(const std::function<void(const Input&, const OpenedInput&)>& visit) const {
+std::optional<detail::KeyCells> Terms::open_inputs(
+    const std::function<void(const Input&, const OpenedInput&)>& visit) const {
   JobFrame frame(whole_.inputs, whole_.output, options_,
                  budget_for(options_, whole_.inputs, whole_.output, plan(), filter_bytes()));
   InputOpener opener(frame.workspace(), frame.dialect(), options_, type_);
   RowFramer framer(frame.dialect());
   for (const Input& input : whole_.inputs) visit(input, opener.open(input, framer));
-  return type_ == KeyType::text && frame.workspace().shapes.has_whole_rows();
+  return frame.workspace().shapes.whole_rows();
 }
 
 }  // namespace bitsieve::exchange

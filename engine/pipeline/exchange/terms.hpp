@@ -26,8 +26,9 @@ class Terms {
   [[nodiscard]] Plan plan() const { return shape_ ? Plan::aggregate : plan_for(job()); }
   [[nodiscard]] RecordForm form() const;
 
-  /// Whether the inputs' keys are whole CSV rows. Opens each, and calls visit(input, opened).
-  bool open_inputs(const std::function<void(const Input&, const OpenedInput&)>& visit) const;
+  /// Opens each, calls visit(input, opened), and gives the cells of their keys if those are whole CSV rows.
+  std::optional<detail::KeyCells> open_inputs(
+      const std::function<void(const Input&, const OpenedInput&)>& visit) const;
 
  private:
   const Whole& whole_;

@@ -4,7 +4,9 @@
 
 #include "bitsieve/error.hpp"
 #include "engine/formats/input_kinds.hpp"
+#include "engine/pipeline/budget.hpp"
 #include "engine/pipeline/job_checks.hpp"
+#include "engine/structures/filter_internals.hpp"
 
 namespace bitsieve {
 
@@ -50,11 +52,14 @@ FilterDesign design_filter(const FilterRecipe& recipe, const std::vector<Input>&
     return {.options = agreed_options(model, recipe.like->name, inputs, options), .shape = model.shape()};
   }
   Options typed = options;
-  check_reading(inputs, options, typed.type.emplace(key_type_for(options, inputs, Output::none())));
+  const KeyType type = typed.type.emplace(key_type_for(options, inputs, Output::none()));
+  check_reading(inputs, options, type);
   const bool known = bits ? rate.has_value() : capacity.has_value();
   // Planned either way, so that a wrong size is refused before the inputs are read.
   const FilterShape shape = plan_filter(recipe.kind.value_or(FilterKind::blocked),
                                         {known ? capacity : capacity.value_or(0), rate, bits, hashes});
+  FilterInternals::check_key_type(type, shape.kind);
+  if (bits && !known) check_filter_fits(shape.bytes(), Output::none(), options);
   return {.options = typed, .shape = known ? std::optional(shape) : std::nullopt};
 }
 

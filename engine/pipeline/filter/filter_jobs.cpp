@@ -18,10 +18,15 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Reads a filter with which the job's inputs will be compared.
-Filter read_for(JobFrame& frame, FilterReader& reader, std::string_view name) {
+Filter read_for(JobFrame& frame, FilterReader& reader, std::string_view name,
+                const std::vector<Input>& inputs) {
   Filter filter = reader.read();
-  if (const KeyOrigin origin = FilterInternals::origin(filter); origin != KeyOrigin::unknown)
-    frame.workspace().shapes.add_filter(name, origin == KeyOrigin::whole_rows);
+  if (const KeyOrigin origin = FilterInternals::origin(filter)) {
+    frame.workspace().shapes.add_filter(name, *origin);
+    frame.expect_fields(FilterInternals::fields(filter));
+  } else {
+    record_fields(filter, inputs);
+  }
   return filter;
 }
 
@@ -56,7 +61,7 @@ Stats change_filter(const fs::path& path, const std::vector<Input>& inputs, cons
                  budget_for(agreed, inputs, output, Plan::aggregate, reader.bytes_needed()));
   return frame.run([&](Stats&) {
     Writer writer(output);
-    Filter filter = read_for(frame, reader, path.native());
+    Filter filter = read_for(frame, reader, path.native(), inputs);
     std::optional<double> most_keys;
     if (removing) {
       remove_inputs(frame, filter);
@@ -76,7 +81,7 @@ Stats check_rows(FilterReader reader, const Input& filter, const std::vector<Inp
   return frame.run([&](Stats& stats) {
     TextDelivery delivery(frame.workspace(), frame.dialect(), options, output,
                           TextDelivery::Answer::filtered_rows);
-    const Filter loaded = read_for(frame, reader, filter.name);
+    const Filter loaded = read_for(frame, reader, filter.name, rows);
     FilterSieve sieve(frame.workspace().budget, frame.dialect(), loaded, wanted, delivery);
     frame.scan(sieve, loaded.key_type(), loaded.matching());
     delivery.finish(stats);
@@ -103,17 +108,19 @@ Stats build_filter(const std::vector<Input>& inputs, const Output& output, const
     };
     if (design.shape) {
       Filter filter(type, *design.shape, matching);
+      record_fields(filter, inputs);
       finish(filter, insert_inputs(frame, filter));
       return;
     }
     KeySpool spool(frame.workspace());
-    spool_hashes(frame, {.type = type, .matching = matching, .parquet = recipe.kind == FilterKind::parquet},
-                 nullptr, spool);
+    spool_hashes(frame, hashing_for(inputs, type, matching, recipe.kind == FilterKind::parquet), nullptr,
+                 spool);
     FilterSize size = recipe.size;
     size.capacity = std::max(size.capacity.value_or(0), spool.count());
     const FilterShape shape = plan_filter(recipe.kind.value_or(FilterKind::blocked), size);
     spool.shrink_to(budget_beside(shape.bytes()).store_bytes);
     Filter filter(type, shape, matching);
+    record_fields(filter, inputs);
     insert_spooled(spool, filter);
     if (size.bits) FilterInternals::loosen_promise(filter, shape.capacity, filter.present_rate());
     finish(filter, static_cast<double>(spool.count()));
