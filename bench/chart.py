@@ -1,4 +1,4 @@
-"""Draws each job's time beside its fastest peer's."""
+"""Draws each job's time beside that of the peer that its lead is over."""
 
 from dataclasses import dataclass
 from html import escape
@@ -19,7 +19,7 @@ def to_svg(leads: list[Lead]) -> str:
     shapes = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 800 {height}" font-family="sans-serif" font-size="13">',
         '<rect width="100%" height="100%" fill="white"/>',
-        f'<text x="{left}" y="22" font-weight="bold">Time, as a share of the fastest peer\'s</text>',
+        f'<text x="{left}" y="22" font-weight="bold">Time, as a share of the peer\'s</text>',
     ]
     for index, lead in enumerate(leads):
         top = 38 + row * index
