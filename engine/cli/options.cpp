@@ -1,5 +1,7 @@
 #include "engine/cli/options.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 
 #include "engine/cli/help.hpp"
@@ -14,9 +16,15 @@ using Value = std::string_view;
 constexpr std::string_view for_left = "the same for the first input alone";
 constexpr std::string_view for_right = "the same for the other inputs";
 
+/// The option as it was typed.
+std::string for_side(InputSettings Call::* side, std::string_view name) {
+  if (side == &Call::every) return fmt::format("--{}", name);
+  return fmt::format("--{}-{}", side == &Call::left ? "left" : "right", name);
+}
+
 template <InputSettings Call::* Side>
 void add_field(Call& call, Value value) {
-  (call.*Side).fields.push_back(parse_field(value));
+  (call.*Side).fields.push_back(parse_field(for_side(Side, "field"), value));
 }
 template <InputSettings Call::* Side>
 void set_header(Call& call, Value /*value*/) {
@@ -24,7 +32,7 @@ void set_header(Call& call, Value /*value*/) {
 }
 template <InputSettings Call::* Side>
 void set_delimiter(Call& call, Value value) {
-  (call.*Side).delimiter = parse_separator("--delimiter", value);
+  (call.*Side).delimiter = parse_separator(for_side(Side, "delimiter"), value);
 }
 template <InputSettings Call::* Side>
 void set_encoding(Call& call, Value value) {
@@ -33,7 +41,7 @@ void set_encoding(Call& call, Value value) {
 
 template <InputSettings Call::* Side>
 void set_from(Call& call, Value value) {
-  (call.*Side).from = parse_set_format("--from", value);
+  (call.*Side).from = parse_set_format(for_side(Side, "from"), value);
 }
 
 void set_generated(Call& call, Value value) {

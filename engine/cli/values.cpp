@@ -136,9 +136,9 @@ char parse_separator(std::string_view option, std::string_view text) {
   return text.front();
 }
 
-Field parse_field(std::string_view text) {
+Field parse_field(std::string_view option, std::string_view text) {
   if (text.find_first_not_of("0123456789") != std::string_view::npos) return std::string(text);
-  return parse_positive("--field", text);
+  return parse_positive(option, text);
 }
 
 std::string suggest(std::string_view typed, std::span<const std::string> names) {

@@ -26,7 +26,7 @@ SetFormat parse_set_format(std::string_view option, std::string_view text);
 KeyType parse_key_type(std::string_view text);
 char parse_separator(std::string_view option, std::string_view text);
 /// A number if it is all digits, else a name.
-Field parse_field(std::string_view text);
+Field parse_field(std::string_view option, std::string_view text);
 
 /// "; did you mean 'NAME'?" if one of the names is close to what was typed, else nothing.
 std::string suggest(std::string_view typed, std::span<const std::string> names);
