@@ -97,16 +97,11 @@ std::string CellSplitter::describe_fault(const SplitRow& row) const {
         "are plain text, add --no-quotes",
         shown);
   }
-  if (row.fault != QuoteFault::never_closed && !dialect_.delimiter) {
-    return fmt::format(
-        "a quote in the row '{}' is closed before more text; if it has several cells, name them all in the "
-        "header; "
-        "if quotes are plain text in this file, add --no-quotes",
-        shown);
-  }
-  return fmt::format("a quote in the row '{}' is {}; if quotes are plain text in this file, add --no-quotes",
-                     shown,
-                     row.fault == QuoteFault::never_closed ? "never closed" : "closed before more text");
+  const bool is_closed = row.fault != QuoteFault::never_closed;
+  return fmt::format(
+      "a quote in the row '{}' is {}; {}if quotes are plain text in this file, add --no-quotes", shown,
+      is_closed ? "closed before more text" : "never closed",
+      is_closed && !dialect_.delimiter ? "if it has several cells, name them all in the header; " : "");
 }
 
 void append_quoted(std::string_view text, Bytes& out) {
