@@ -35,6 +35,15 @@ void check_stats_file(const Call& call, const std::string& stats) {
   std::ranges::for_each(call.files, check);
 }
 
+void refuse_closed_descriptors(const Call& call) {
+  std::ranges::for_each(call.files, refuse_closed_descriptor);
+  refuse_closed_descriptor(call.filter);
+  if (call.recipe.like) refuse_closed_descriptor(call.recipe.like->name);
+  for (const std::optional<std::string>& name : {call.output_name, call.stats, call.plot}) {
+    if (name) refuse_closed_descriptor(*name);
+  }
+}
+
 Stats run_with_progress(Call& call, bool show_progress) {
   const bool results_on_terminal = call.output_name.value_or("-") == "-" && isatty(STDOUT_FILENO) != 0;
   const bool results_while_reading =
@@ -69,7 +78,7 @@ void run(Call& call) {
     Writer(Output::standard_output()).write(call.help ? help_text(call) : call.about());
     return;
   }
-  if (call.output_name) refuse_closed_descriptor(*call.output_name);
+  refuse_closed_descriptors(call);
   std::optional<Writer> stats_file;
   if (call.stats) {
     check_stats_file(call, *call.stats);

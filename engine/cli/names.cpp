@@ -27,7 +27,11 @@ bool is_standard_output(const std::string& name) {
 void refuse_closed_descriptor(const std::string& name) {
   namespace fs = std::filesystem;
   std::error_code error;
-  if (fs::equivalent(fs::path(name).parent_path(), "/proc/self/fd", error) && !fs::exists(name, error))
+  // Any other error, such as a loop of links, is for the job to report.
+  if (fs::exists(name, error) || error) return;
+  fs::path path = name;
+  while (fs::is_symlink(path, error)) path = path.parent_path() / fs::read_symlink(path);
+  if (fs::equivalent(path.parent_path(), "/proc/self/fd", error))
     throw IoError(printable(name) + ": that descriptor is not open",
                   std::make_error_code(std::errc::bad_file_descriptor));
 }

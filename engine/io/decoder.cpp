@@ -13,18 +13,20 @@ namespace {
 
 using Converter = std::unique_ptr<void, int (*)(iconv_t)>;
 
+/// Null on failure, for which iconv gives no true cause.
 Converter open_converter(const std::string& encoding) {
   iconv_t converter = iconv_open("UTF-8", encoding.c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-    throw BadArgument("unknown encoding '" + printable(encoding) + "'; `iconv -l` lists the names");
-  }
-  return {converter, iconv_close};
+  return {reinterpret_cast<std::intptr_t>(converter) == -1 ? nullptr : converter, iconv_close};
 }
 
 class Decoder final : public ByteSource {
  public:
   Decoder(std::unique_ptr<ByteSource> source, const std::string& encoding)
-      : source_(std::move(source)), encoding_(encoding), converter_(open_converter(encoding)) {}
+      : source_(std::move(source)), encoding_(encoding), converter_(open_converter(encoding)) {
+    if (converter_) return;
+    throw StreamFault("the system cannot load its converter for " + printable(encoding) +
+                      "; raise `ulimit -n`, or install the gconv modules");
+  }
 
   [[nodiscard]] std::uint64_t bytes_consumed() const override { return source_->bytes_consumed(); }
 
@@ -69,7 +71,10 @@ class Decoder final : public ByteSource {
 
 }  // namespace
 
-void require_known_encoding(const std::string& encoding) { open_converter(encoding); }
+void require_known_encoding(const std::string& encoding) {
+  if (!open_converter(encoding))
+    throw BadArgument("unknown encoding '" + printable(encoding) + "'; `iconv -l` lists the names");
+}
 
 std::unique_ptr<ByteSource> decode(std::unique_ptr<ByteSource> source, const std::string& encoding) {
   return std::make_unique<Decoder>(std::move(source), encoding);

@@ -29,6 +29,7 @@ std::string format_extension(const std::filesystem::path& path) {
   return lower_extension(compression_by_extension(path) ? path.stem() : path);
 }
 
+/// Nullopt if the name chooses nothing, as .txt does not: text is what any other name holds.
 std::optional<SetFormat> format_by_extension(const std::filesystem::path& path) {
   const std::string extension = format_extension(path);
   for (const SetFormat format : {SetFormat::roaring, SetFormat::roaring64, SetFormat::u32, SetFormat::u64}) {

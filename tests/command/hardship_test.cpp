@@ -6,6 +6,9 @@
 namespace bitsieve::test {
 namespace {
 
+constexpr std::string_view close_extra_descriptors =
+    "for fd in /proc/$$/fd/*; do ((${fd##*/} < 3 || ${fd##*/} == 255)) || eval \"exec ${fd##*/}>&-\"; done\n";
+
 class Hardship : public Shell {
  protected:
   void SetUp() override { ASSERT_EQ(printed("mkdir t; echo old >t/out"), ""); }
@@ -57,9 +60,8 @@ TEST_F(Hardship, AFewOpenFilesAreEnough) {
     int limit = 4;
     for (; limit < 16; ++limit) {
       const Outcome outcome =
-          run("echo old >t/out; for fd in /proc/$$/fd/*; do ((${fd##*/} < 3 || ${fd##*/} == 255)) || "
-              "eval \"exec ${fd##*/}>&-\"; done\n(set -- " +
-              job + "; ulimit -n " + std::to_string(limit) + "; exec \"$@\" --memory 128M --temp-dir t)");
+          run("echo old >t/out; " + std::string(close_extra_descriptors) + "(set -- " + job + "; ulimit -n " +
+              std::to_string(limit) + "; exec \"$@\" --memory 128M --temp-dir t)");
       if (outcome.status == 0) break;
       EXPECT_THAT(outcome.err, testing::HasSubstr("Too many open files"));
       expect_only_the_old_output();
@@ -67,6 +69,14 @@ TEST_F(Hardship, AFewOpenFilesAreEnough) {
     EXPECT_EQ(limit, needed) << command;
     EXPECT_EQ(printed("cksum <t/out"), expected);
   }
+}
+
+TEST_F(Hardship, AFewOpenFilesAreNotCalledAnUnknownEncoding) {
+  ASSERT_EQ(printed("bitsieve-generate url 1000000 >a; echo x | iconv -t UTF-16 >b"), "");
+  expect_failure(
+      std::string(close_extra_descriptors) + "ulimit -n 6; exec bitsieve dedup a b -o t/out --memory 128M", 1,
+      "ulimit -n");
+  expect_only_the_old_output();
 }
 
 TEST_F(Hardship, TheDefaultCapIsHalfOfTheCgroups) {
