@@ -44,10 +44,11 @@ struct Header {
   std::uint64_t checksum;
 
   [[nodiscard]] std::uint64_t right_checksum() const { return XXH3_64bits(this, offsetof(Header, checksum)); }
+  /// Wraps round to KeyCells::any.
+  [[nodiscard]] std::uint32_t cells() const { return further_cells + 1; }
   [[nodiscard]] bool has_possible_keys() const {
-    if (further_cells == UINT32_MAX || (type != KeyType::text && (flags != 0 || further_cells != 0)))
-      return false;
-    return (flags & whole_rows_flag) != 0 ? further_cells > 0 && delimiter <= UINT8_MAX : delimiter == 0;
+    if (type != KeyType::text && (flags != 0 || further_cells != 0)) return false;
+    return (flags & whole_rows_flag) != 0 ? cells() > 1 && delimiter <= UINT8_MAX : delimiter == 0;
   }
 };
 static_assert(sizeof(Header) == 64 && std::endian::native == std::endian::little);
@@ -117,7 +118,7 @@ FilterReader::FilterReader(const Input& input, std::function<void()> waiting)
                       " was written by a later release of bitsieve, which is needed to read it");
   }
   type_ = header.type;
-  cells_ = {.count = header.further_cells + 1};
+  cells_ = {.count = header.cells()};
   if ((header.flags & whole_rows_flag) != 0) cells_.delimiter = static_cast<char>(header.delimiter);
   matching_ = {.trim = (header.flags & trim_flag) != 0,
                .ignore_case = (header.flags & ignore_case_flag) != 0};
@@ -167,9 +168,7 @@ KeyOrigin FilterReader::merge_into(Filter& filter) {
                has_keys = has_keys || std::ranges::any_of(piece, std::identity());
              });
   FilterInternals::loosen_promise(filter, shape_.capacity, shape_.rate);
-  const KeyOrigin origin = has_keys ? KeyOrigin(cells_) : std::nullopt;
-  FilterInternals::set_origin(filter, origin);
-  return origin;
+  return has_keys ? KeyOrigin(cells_) : std::nullopt;
 }
 
 void FilterReader::refuse(std::string_view cause) const {

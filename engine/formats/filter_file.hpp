@@ -26,13 +26,15 @@ class FilterReader {
   [[nodiscard]] KeyType key_type() const { return type_; }
   [[nodiscard]] TextMatching matching() const { return matching_; }
   [[nodiscard]] const FilterShape& shape() const { return shape_; }
+  [[nodiscard]] detail::KeyCells cells() const { return cells_; }
 
   /// The memory that the filter and an unusual decoder take together.
   [[nodiscard]] std::uint64_t bytes_needed() const;
 
   // Call at most one of these.
   Filter read();
-  /// For a filter of the same shape, which a failure leaves half merged. Gives the origin of the keys read.
+  /// For a filter of the same shape, which a failure leaves half merged. Gives the origin of the keys read,
+  /// which is for the caller to record.
   KeyOrigin merge_into(Filter& filter);
 
  private:

@@ -17,6 +17,14 @@ std::size_t filler_bytes(const WholeRows& rows, RecordCutter& cutter, const Line
   return rows.text.size();
 }
 
+JoinedCells joined_cells_of(std::string_view key) {
+  const auto cells = [](std::string_view text) {
+    return 1 + static_cast<std::size_t>(std::ranges::count(text, '\t'));
+  };
+  // A quoted cell may hold TABs, and trimming may take those at the ends.
+  return {.least = key.find('"') == std::string_view::npos ? cells(trimmed(key)) : 1, .most = cells(key)};
+}
+
 Opening read_line_opening(const FirstRows& first, RecordCutter& cutter) {
   cutter.start(first.rows);
   Records records = cutter.next();
@@ -24,25 +32,34 @@ Opening read_line_opening(const FirstRows& first, RecordCutter& cutter) {
   const std::string_view row = record_at(records, 0);
   if (row.size() > max_row_bytes) throw long_row_fault(0);
   const bool guessed = !first.input.header && first.type != KeyType::text && is_number_header(row);
+  const JoinedCells joined = joined_cells_of(row);
   if (!first.input.header && !guessed)
-    return {.wordy_row_bytes = wordy_bytes(row),
-            .shape = {.lacks_tab = row.find('\t') == std::string_view::npos}};
+    return {.wordy_row_bytes = wordy_bytes(row), .shape = {.joined = joined}};
   return {.bytes = row.size() + (first.rows.text.substr(row.size()).starts_with("\r\n") ? 2 : 1),
           .head = {row},
-          .header_guessed = guessed};
+          .header_guessed = guessed,
+          .shape = {.joined = joined.most > 1 ? std::optional(joined) : std::nullopt}};
+}
+
+bool is_missing_value(std::string_view key) {
+  constexpr std::array marks{"\\n",  "null", "(null)", "nil", "none", "undefined", "na",
+                             "<na>", "n/a",  "#n/a",   "nan", "nat",  "inf",       "infinity"};
+  std::string name = plain_name(key);
+  if (name.starts_with('#') && (name.ends_with('!') || name.ends_with('?'))) return true;  // As #REF! is.
+  if (name.size() > 1 && name.find_first_not_of('#') == std::string::npos)
+    return true;  // A column too narrow.
+  if (!name.empty() && name.find_first_not_of('-') == std::string::npos) return true;
+  if (name.starts_with('-') || name.starts_with('+')) name.erase(0, 1);
+  return std::ranges::count(marks, name) > 0;
 }
 
 bool is_number_header(std::string_view key) {
-  constexpr std::array missing_values{"-",   "\\n",  "null", "(null)", "na", "<na>",
-                                      "n/a", "#n/a", "nan",  "none",   "inf"};
-  const std::string name = plain_name(key);
-  const bool is_spreadsheet_error = name.starts_with('#') && (name.ends_with('!') || name.ends_with('?'));
   const auto rules_out = [](unsigned char byte) {
     const bool is_binary = byte < ' ' && byte != '\t' && byte != '\n' && byte != '\r';
     return is_binary || (byte >= '0' && byte <= '9');
   };
   return key.find_first_not_of(" \t") != std::string_view::npos && std::ranges::none_of(key, rules_out) &&
-         std::ranges::count(missing_values, name) == 0 && !is_spreadsheet_error;
+         !is_missing_value(key);
 }
 
 std::string plain_name(std::string_view name) {

@@ -11,13 +11,20 @@
 
 namespace bitsieve {
 
+/// Of how many fields a plain list's key could be made, joined by TAB.
+struct JoinedCells {
+  std::size_t least = 1;
+  std::size_t most = 1;
+};
+JoinedCells joined_cells_of(std::string_view key);
+
 /// What makes an input's keys unfit to be compared with another's.
 struct KeyShape {
   /// Above 1 if its keys are whole CSV rows, which have this delimiter.
   std::size_t row_cells = 1;
   std::optional<char> delimiter{};
-  /// It has no fields, and its first key could not be one of several cells.
-  bool lacks_tab = false;
+  /// Of its first row, if it has no fields. A header of one word says nothing.
+  std::optional<JoinedCells> joined{};
 };
 
 /// Its views point into the text that it was read from.
@@ -39,8 +46,8 @@ struct FirstRows {
   WholeRows rows;
   /// No more will come.
   bool complete;
-  /// Its writer may be waiting for an answer.
-  bool is_stream;
+  /// Its writer may be waiting for the answer to a row, and send no more until then.
+  bool is_awaited;
   const Input& input;
   KeyType type;
 };
@@ -51,6 +58,8 @@ std::size_t filler_bytes(const WholeRows& rows, RecordCutter& cutter, const Line
 /// For an input of plain lines.
 Opening read_line_opening(const FirstRows& first, RecordCutter& cutter);
 
+/// Whether it is what a database or a spreadsheet writes for want of a number.
+bool is_missing_value(std::string_view key);
 /// Whether the first key of an input of numbers names its column.
 bool is_number_header(std::string_view key);
 

@@ -14,14 +14,25 @@ class ShapeCheck {
   /// Call it ahead of the inputs.
   void add_filter(std::string_view name, detail::KeyCells cells);
   void add(const Input& input, const KeyShape& shape);
-  /// The cells of the keys, if those are whole CSV rows.
-  [[nodiscard]] std::optional<detail::KeyCells> whole_rows() const;
+  /// What a filter must record of the keys, beyond the fields that were named.
+  [[nodiscard]] std::optional<detail::KeyCells> cells_found() const;
 
  private:
-  // Each has the name of where it was met.
+  void check_whole_rows(const std::string& name, const KeyShape& shape);
+  void check_lists() const;
+
+  /// A number of cells, and the name of where it was met.
+  struct Cells {
+    std::string name;
+    std::size_t count;
+  };
+
   std::optional<std::pair<std::string, KeyShape>> first_;
-  std::optional<std::pair<std::string, std::size_t>> several_fields_;
-  std::optional<std::string> without_tab_;
+  std::optional<Cells> fields_;
+  // Among the plain lists.
+  Cells narrowest_{.name = "", .count = SIZE_MAX};
+  Cells widest_{.name = "", .count = 0};
+  bool a_list_has_tabs_ = false;
 };
 
 }  // namespace bitsieve

@@ -78,7 +78,7 @@ Opening open_by_first_row(const TableTop& top) {
         row->cells > 1 ? row->cells : usual_cells(top, rows.dialect(*row).delimiter).first;
   if (opening.shape.row_cells > 1) opening.shape.delimiter = rows.dialect(*row).delimiter;
   if (opening.table) opening.table->is_list = top.fields().empty() && opening.shape.row_cells == 1;
-  opening.shape.lacks_tab = top.fields().empty() && text.find('\t') == std::string_view::npos;
+  if (top.fields().empty()) opening.shape.joined = joined_cells_of(text);
   return opening;
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "bitsieve/error.hpp"
 #include "engine/formats/table_top.hpp"
@@ -9,6 +10,8 @@
 
 namespace bitsieve {
 namespace {
+
+constexpr std::string_view header_options = "--header, --left-header or --right-header";
 
 std::string candidates(const TableTop& top) { return possible_delimiters(top.first.input); }
 
@@ -43,25 +46,34 @@ std::optional<TopRow> row_after(const TableTop& top, const LeadingRow& header) {
   return next;
 }
 
-/// A title may have the name, alone or padded with empty cells by a spreadsheet, and the rows below it are
-/// then never too wide. On a pipe this waits only for the next row.
+/// A spreadsheet pads a title with empty cells, so the rows below it are never too wide for it.
+bool is_padded_or_alone(const TopRow& row) { return row.cells == 1 || row.has_gap; }
+
+/// Whether a later row is the likelier header. A name in a cell of data is common, so `first` must show some
+/// sign of being a title.
+bool outranks(const TopRow& later, const TopRow& first) {
+  if (later.begin <= first.begin || std::ranges::count(later.key_columns, SIZE_MAX) > 0) return false;
+  if (is_padded_or_alone(first) && later.filled > first.filled) return true;
+  if (later.filled < first.filled || later.key_columns == first.key_columns) return false;
+  return first.name_is_labelled || (first.begins_empty && std::ranges::count(later.key_columns, 0) > 0);
+}
+
+/// A title may have the name too. An awaited pipe is read only as far as the next row.
 void refuse_likely_title(const TableTop& top, const LeadingRow& header) {
-  if (header.row.cells > 1 && !header.row.has_gap) return;
-  if (header.row.has_gap) row_after(top, header);
+  if (!is_padded_or_alone(header.row) && !header.row.name_is_labelled && !header.row.begins_empty) return;
+  std::ignore = row_after(top, header);  // Throws until that has come.
   for (const char delimiter :
        header.dialect.delimiter ? std::string(1, *header.dialect.delimiter) : candidates(top)) {
     TopRows rows = top.rows(delimiter);
     while (const std::optional<TopRow> row = rows.next()) {
-      if (row->begin <= header.row.begin || row->filled <= header.row.filled ||
-          std::ranges::count(row->key_columns, SIZE_MAX) > 0)
-        continue;
+      if (!outranks(*row, header.row)) continue;
       throw TextFault(header.row.begin,
                       fmt::format("either this row or '{}' below could be the header; if that one is, remove "
-                                  "the rows above it, or else give {}, with --header",
+                                  "the rows above it, or else give {}, with {}",
                                   printable(rows.splitter().text_of(*row), shown_row_bytes),
-                                  header.row.cells > 1 ? "the column's number" : "no field"));
+                                  header.row.cells > 1 ? "the column's number" : "no field", header_options));
     }
-    if (rows.starved() && !top.first.is_stream) throw NeedsMoreRows{};
+    if (rows.starved() && !top.first.is_awaited) throw NeedsMoreRows{};
   }
 }
 
@@ -156,8 +168,8 @@ Opening open_by_name(const TableTop& top) {
   if (header.row.twice) {
     throw TextFault(
         header.row.begin,
-        fmt::format("two columns are named '{}'; pick one by its number, with --header. The columns are {}",
-                    name_of_field(top, *header.row.twice),
+        fmt::format("two columns are named '{}'; pick one by its number, with {}. The columns are {}",
+                    name_of_field(top, *header.row.twice), header_options,
                     top.rows(header.dialect.delimiter).list_cells(header.row)));
   }
   return top.opening_of(header, true);

@@ -10,8 +10,8 @@ namespace {
 void count_cell(TopRow& row, std::size_t column, const Cell& cell) {
   if (!cell.empty()) {
     ++row.filled;
-  } else if (column > 0) {
-    row.has_gap = true;
+  } else {
+    (column == 0 ? row.begins_empty : row.has_gap) = true;
   }
 }
 
@@ -42,6 +42,7 @@ TopRow TopRows::survey(bool spaced) {
   }
   const std::string_view text = splitter_.text();
   const bool by_name = std::ranges::count(row.key_columns, SIZE_MAX) > 0;
+  bool follows_label = false;
   row.spaced = spaced;
   splitter_.set_spaced(spaced);
   static_cast<SplitRow&>(row) = splitter_.split(at_, [&](std::size_t column, const Cell& cell) {
@@ -50,9 +51,11 @@ TopRow TopRows::survey(bool spaced) {
     if (column > 0 && (cell.begin == 0 || text[cell.begin - quoted - 1] != ' ')) row.spaced = false;
     const std::string name = by_name ? plain_name(splitter_.value_of(cell, spare_)) : "";
     for (std::size_t field = 0; field < names_.size(); ++field) {
-      if (names_[field] == name && std::exchange(row.key_columns[field], column) != SIZE_MAX)
-        row.twice = field;
+      if (names_[field] != name) continue;
+      if (std::exchange(row.key_columns[field], column) != SIZE_MAX) row.twice = field;
+      row.name_is_labelled = row.name_is_labelled || follows_label;
     }
+    follows_label = name.ends_with(':');
     if (column == (names_.empty() ? 0 : row.key_columns.front())) row.key = cell;
     return true;
   });

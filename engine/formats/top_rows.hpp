@@ -16,6 +16,9 @@ struct TopRow : SplitRow {
   std::size_t filled = 0;
   /// A cell after the first is empty. The first is so in many a header, above the rows' own names.
   bool has_gap = false;
+  bool begins_empty = false;
+  /// A field's name follows a cell that ends in a colon, as the value of a label would.
+  bool name_is_labelled = false;
   /// A space follows each delimiter.
   bool spaced = false;
   /// For each field its column, from 0, or SIZE_MAX if it is a name that this row lacks.

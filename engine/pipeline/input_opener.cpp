@@ -74,13 +74,13 @@ std::optional<Opening> InputOpener::read_opening(const FirstRows& first) {
   return read_line_opening(first, cutter_);
 }
 
-OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
+OpenedInput InputOpener::open(const Input& input, RowFramer& framer, bool is_answered) {
   OpenedInput opened{.name = input.name, .bytes = nullptr, .opening = {}};
   WholeRows rows;
   std::optional<Opening> opening;
   bool is_verbatim = false;
-  const std::optional<struct stat> status = inspect(input);
-  const bool is_stream = status && !S_ISREG(status->st_mode);
+  const std::optional<struct stat> status = is_answered ? inspect(input) : std::nullopt;
+  const bool is_awaited = status && !S_ISREG(status->st_mode);
   framer.begin_input();
   locating_faults(input.name, dialect_, opened.line, rows, [&] {
     TextSource source = open_as_text(input, type_, dialect_, watch_for(workspace_, input));
@@ -101,7 +101,7 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer) {
       } else {
         opening = read_opening({.rows = rows,
                                 .complete = !more || framer.is_full(),
-                                .is_stream = is_stream,
+                                .is_awaited = is_awaited,
                                 .input = input,
                                 .type = type_});
       }

@@ -36,8 +36,9 @@ class InputOpener {
   InputOpener(Workspace& workspace, const LineDialect& dialect, const Options& options, KeyType type)
       : workspace_(workspace), dialect_(dialect), options_(options), type_(type), cutter_(dialect) {}
 
-  /// Leaves what it has read with the framer, the opening included.
-  OpenedInput open(const Input& input, RowFramer& framer);
+  /// Leaves what it has read with the framer, the opening included. `is_answered` says that each
+  /// row's result can be seen at once, so that a pipe's writer may wait for it.
+  OpenedInput open(const Input& input, RowFramer& framer, bool is_answered);
 
  private:
   /// Reads on, by enough to be worth another look. False at the end.

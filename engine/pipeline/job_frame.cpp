@@ -35,7 +35,7 @@ void JobFrame::scan(RowConsumer& consumer, KeyType type, TextMatching matching, 
   const KeyRules rules{.type = type,
                        .matching = matching,
                        .utf8_cells = inputs_.size() > 1 || share_.of_several,
-                       .fields = std::max(most_fields(inputs_), share_.fields)};
+                       .fields = std::max({most_fields(inputs_), share_.fields, filter_fields_})};
   Scanner scanner(workspace_, dialect_, options_, rules, consumer);
   stats_.inputs.reserve(inputs_.size());
   for (std::size_t index = 0; index < inputs_.size(); ++index) {
@@ -45,6 +45,11 @@ void JobFrame::scan(RowConsumer& consumer, KeyType type, TextMatching matching, 
     stats_.inputs.push_back(read ? std::move(*read) : scanner.scan(inputs_[index], index, share_));
     if (options_.input_read) options_.input_read(stats_.inputs.back());
   }
+}
+
+void JobFrame::compare_with_filter(std::string_view name, detail::KeyCells cells) {
+  workspace_.shapes.add_filter(name, cells);
+  filter_fields_ = cells.fields();
 }
 
 void JobFrame::begin_writing() {

@@ -20,8 +20,8 @@ class JobFrame {
   /// Is called ahead of each input, and may read it in the scanner's place.
   using Ahead = std::function<std::optional<InputStats>(std::size_t index)>;
   void scan(RowConsumer& consumer, KeyType type, TextMatching matching, const Ahead& ahead = nullptr);
-  /// Plain lists are then read as if an input had so many.
-  void expect_fields(std::size_t fields) { share_.fields = fields; }
+  /// Holds the inputs to the form of a filter's keys. Call it before they are read.
+  void compare_with_filter(std::string_view name, detail::KeyCells cells);
   void begin_writing();
 
   Workspace& workspace() { return workspace_; }
@@ -32,6 +32,8 @@ class JobFrame {
   const std::vector<Input>& inputs_;
   const Options& options_;
   InputShare share_;
+  /// Of the filter's keys, if there is one.
+  std::size_t filter_fields_ = 0;
   LineDialect dialect_;
   Workspace workspace_;
   Stats stats_;

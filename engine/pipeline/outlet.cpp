@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "engine/io/links.hpp"
+#include "engine/io/replacement_file.hpp"
+
 namespace bitsieve {
 
 Outlet::Outlet(Workspace& workspace, const Options& options, const Output& output)
@@ -11,6 +14,8 @@ Outlet::Outlet(Workspace& workspace, const Options& options, const Output& outpu
       writer_(callback_ == nullptr ? output : Output::none(),
               workspace.reads_streams ? GatheringWriter::no_patience : GatheringWriter::usual_patience),
       lists_results_(!options.count_only && !std::holds_alternative<std::monostate>(output.target)) {
+  if (const auto* const path = std::get_if<std::filesystem::path>(&output.target))
+    replaces_file_ = is_replaceable(follow_links(*path));
   if (callback_ != nullptr && *callback_ == nullptr) throw BadArgument("the output's callback is empty");
   if (callback_ != nullptr && options.count_only)
     throw BadArgument("count_only writes text; for the number alone, use Output::none() and Stats::results");

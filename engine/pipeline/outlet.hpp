@@ -16,6 +16,8 @@ class Outlet {
   /// Whether more than their number is wanted, and whether as text.
   [[nodiscard]] bool lists_results() const { return lists_results_; }
   [[nodiscard]] bool prints() const { return lists_results_ && callback_ == nullptr; }
+  /// Whether a result can be seen before the job ends.
+  [[nodiscard]] bool is_live() const { return lists_results_ && !replaces_file_; }
 
   /// Counts those that --top lets through.
   void count(std::uint64_t results);
@@ -34,6 +36,7 @@ class Outlet {
   const Output::Callback* callback_;
   GatheringWriter writer_;
   bool lists_results_;
+  bool replaces_file_ = false;
   std::uint64_t results_ = 0;
 };
 

@@ -19,7 +19,7 @@ Scanner::Scanner(Workspace& workspace, const LineDialect& dialect, const Options
       table_readers_(workspace.budget.threads, [&dialect, rules] { return TableReader(dialect, rules); }) {}
 
 InputStats Scanner::scan(const Input& input, std::size_t index, const InputShare& share) {
-  input_ = opener_.open(input, framer_);
+  input_ = opener_.open(input, framer_, consumer_.answers_at_once(index));
   stats_ = {.name = input.name};
   if (!input_.opening.head.empty()) stats_.header = printable(input_.opening.head.back(), shown_row_bytes);
   consumer_.begin_input(index, input_);

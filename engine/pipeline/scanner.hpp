@@ -32,6 +32,8 @@ class RowConsumer {
   RowConsumer& operator=(const RowConsumer&) = delete;
   virtual ~RowConsumer() = default;
 
+  /// Whether the results for this input's rows can be seen while it is read.
+  [[nodiscard]] virtual bool answers_at_once(std::size_t /*index*/) const { return false; }
   /// Called alone, ahead of each input's rows.
   virtual void begin_input(std::size_t /*index*/, const OpenedInput& /*input*/) {}
   /// Called for many slots at once, a piece at a time.

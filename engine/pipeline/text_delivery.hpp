@@ -29,6 +29,7 @@ class TextDelivery final : public FindingSink {
   /// For each input whose rows may be results.
   void take_header(const OpenedInput& input) { head_.take(input); }
 
+  [[nodiscard]] bool is_live() const { return outlet_.is_live(); }
   [[nodiscard]] Wants wants() const override;
   void prepare(Findings& findings) const override;
   /// Completes the output and fills in the numbers of results.

@@ -79,12 +79,13 @@ FilterFill Filter::fill() const {
 
 Filter& Filter::operator|=(const Filter& other) {
   std::string difference = FilterInternals::mismatch(*this, other.type_, other.matching_, other.shape_);
+  const KeyOrigin ours = FilterInternals::origin(*this);
   const KeyOrigin theirs = FilterInternals::origin(other);
-  if (difference.empty()) difference = FilterInternals::mismatch(FilterInternals::origin(*this), theirs);
+  if (difference.empty()) difference = FilterInternals::mismatch(ours, theirs);
   if (!difference.empty()) throw BadArgument("the filters cannot be merged, as they differ in " + difference);
   FilterInternals::merge_words(*this, 0, other.bits_.words());
   FilterInternals::loosen_promise(*this, other.shape_.capacity, other.shape_.rate);
-  FilterInternals::set_origin(*this, theirs);
+  FilterInternals::set_origin(*this, FilterInternals::merged(ours, theirs));
   return *this;
 }
 
@@ -102,11 +103,16 @@ KeyOrigin FilterInternals::origin(const Filter& filter) {
   return records_origin(filter) && filter.bits_.any() ? KeyOrigin(filter.cells_) : std::nullopt;
 }
 
-std::string_view FilterInternals::mismatch(KeyOrigin one, KeyOrigin other) {
+std::string FilterInternals::mismatch(KeyOrigin one, KeyOrigin other) {
   if (!one || !other || one == other) return "";
   if (one->delimiter && other->delimiter) return "the columns or the delimiter of their CSV rows";
-  return one->delimiter || other->delimiter ? "whether their keys are whole CSV rows"
-                                            : "the number of fields in a key";
+  if (one->delimiter || other->delimiter) return "whether their keys are whole CSV rows";
+  if (one->fields() == other->fields()) return "";
+  return fmt::format("the number of fields in a key ({} and {})", one->fields(), other->fields());
+}
+
+KeyOrigin FilterInternals::merged(KeyOrigin one, KeyOrigin other) {
+  return !other || (one && one->count == detail::KeyCells::any) ? one : other;
 }
 
 std::string FilterInternals::mismatch(const Filter& filter, KeyType type, TextMatching matching,

@@ -23,13 +23,11 @@ class FilterInternals {
   static void check_key_type(KeyType type, FilterKind kind);
 
   static KeyOrigin origin(const Filter& filter);
-  /// Nullopt changes nothing.
+  /// Does nothing for nullopt, or for a filter that records no origin.
   static void set_origin(Filter& filter, KeyOrigin origin) noexcept {
     if (origin && records_origin(filter)) filter.cells_ = *origin;
   }
-  static std::size_t fields(const Filter& filter) noexcept {
-    return filter.cells_.delimiter ? 1 : filter.cells_.count;
-  }
+  static std::size_t fields(const Filter& filter) noexcept { return filter.cells_.fields(); }
 
   /// In parallel, if there are many.
   static void insert(Filter& filter, Hashes hashes);
@@ -40,7 +38,9 @@ class FilterInternals {
   /// How another filter differs in what a merge needs alike; empty if it does not.
   static std::string mismatch(const Filter& filter, KeyType type, TextMatching matching,
                               const FilterShape& shape);
-  static std::string_view mismatch(KeyOrigin one, KeyOrigin other);
+  static std::string mismatch(KeyOrigin one, KeyOrigin other);
+  /// Of two that have no mismatch.
+  static KeyOrigin merged(KeyOrigin one, KeyOrigin other);
   /// Merges in some of such a filter's words, from `offset` on.
   static void merge_words(Filter& filter, std::size_t offset, std::span<const std::uint64_t> other);
   /// Takes on this promise if its rate is the higher.

@@ -42,8 +42,41 @@ TEST_F(Bloom, RemembersHowManyFieldsMakeAKey) {
   expect_failure("bitsieve bloom add three t -f 1 -f 2", 1, "made of 3 fields");
   expect_failure("bitsieve bloom check --absent two z", 1, "has no TAB");
   expect_failure("bitsieve bloom merge two two -o m; bitsieve bloom check m z", 1, "has no TAB");
-  expect_failure("bitsieve bloom merge two plain -o m", 1, "number of fields");
-  EXPECT_EQ(printed("bitsieve bloom add plain t -f 1 -f 2; cmp <(bitsieve bloom check plain z) z"), "");
+  expect_failure("bitsieve bloom merge two plain -o m", 1, "number of fields in a key (2 and 1)");
+  expect_failure("bitsieve bloom add plain t -f 1 -f 2", 1, "made of 1 field,");
+  expect_failure("bitsieve bloom build t -f 1 -o one; bitsieve bloom check --absent one t -f 2 -f 1", 1,
+                 "made of 1 field,");
+  expect_failure(R"(printf 'a\tb\n' | bitsieve bloom check --absent three)", 1, "made of 3 fields");
+  EXPECT_EQ(printed("echo a | bitsieve bloom build -o - | cmp - one"), "");
+}
+
+TEST_F(Bloom, TakesAnyNumberOfFieldsAfterAListWithTabs) {
+  ASSERT_EQ(printed(R"(echo a,b,c >t; printf 'a\tb\n' >joined; echo z | bitsieve bloom build -n 9 -o plain
+                       bitsieve bloom build joined --like plain -o built; cp plain added; bitsieve bloom add added joined
+                       bitsieve bloom merge plain built -o m1; bitsieve bloom merge built plain -o m2; cmp m1 m2; cmp m1 added
+                       echo y | bitsieve bloom add added)"),
+            "");
+  for (const std::string filter : {"built", "added", "m1"})
+    EXPECT_EQ(printed("bitsieve bloom check -f 1 -f 2 " + filter + " t"), "a,b,c\n");
+  auto merged = BloomFilter<std::string>::load(folder / "built");
+  merged |= BloomFilter<std::string>::load(folder / "plain");
+  EXPECT_TRUE(merged == BloomFilter<std::string>::load(folder / "m1"));
+}
+
+TEST_F(Bloom, TakesItsModelsFieldsForAList) {
+  EXPECT_EQ(
+      printed(R"(printf 'a,b\nx,\n,x\n' >t; head -1 t | bitsieve bloom build --trim -n 99 -f 1 -f 2 -o two
+                       printf 'x\t\n' | bitsieve bloom build --like two -o like; bitsieve bloom merge like two -o m
+                       bitsieve bloom check m t -f 1 -f 2)"),
+      "a,b\nx,\n");
+  expect_failure("echo z | bitsieve bloom build --like two -o like", 1, "has no TAB");
+}
+
+TEST_F(Bloom, ChangesOnlyAFileThatItCanReplace) {
+  expect_failure(
+      "echo a | bitsieve bloom build -n 9 -o f; cp f old; echo b | bitsieve bloom add /dev/fd/3 3>>f", 2,
+      "cannot be replaced");
+  EXPECT_EQ(folder.read("f"), folder.read("old"));
 }
 
 TEST_F(Bloom, FindsATrimmedKeyWhoseOuterFieldIsEmpty) {

@@ -200,7 +200,22 @@ TEST_F(Cli, SharesADescriptorsOffsetWithOtherWriters) {
   EXPECT_EQ(printed("{ echo x; bitsieve union -ct int b -o /dev/stdout; echo y; } >log; cat log"),
             "x\n3\ny\n");
   EXPECT_EQ(printed("{ bitsieve union -ct int b -o /dev/fd/7; echo y >&7; } 7>log; cat log"), "3\ny\n");
-  expect_failure("bitsieve union b -o /dev/fd/3 --stats s 3>&-", 1, "/dev/fd/3: ");
+}
+
+TEST_F(Cli, NeverTakesAFileOfItsOwnForAClosedDescriptor) {
+  ASSERT_EQ(printed("ln -s /dev/fd/3 link"), "");
+  for (const std::string call :
+       {"union b -o /dev/fd/3 --stats s", "drop a /dev/fd/3 --stats s", "dedup a -o link --stats s",
+        "bloom plan -n 9 --plot /dev/fd/3 -o s", "bloom check /dev/fd/3 a --stats s"})
+    expect_failure("bitsieve " + call + " 3>&-", 1, "descriptor is not open");
+}
+
+TEST_F(Cli, WaitsForASlowPipesHeaderUnlessItsRowsAreAwaited) {
+  folder.write("t", "id,mail\n1,a\n");
+  for (const std::string call : {"drop t -", "union -", "dedup -o out", "dedup -c"}) {
+    expect_failure(R"({ printf 'Mail\nDec\n'; sleep 0.2; cat t; } | bitsieve )" + call + " -f mail", 1,
+                   "could be the header");
+  }
 }
 
 TEST_F(Cli, TakesALinksFormatFromItsTarget) {

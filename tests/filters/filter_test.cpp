@@ -146,6 +146,11 @@ TEST_P(Filters, ReadAndWriteTheGoldenFiles) {
   };
   check_cells("v1-blocked-rows.bloom", {}, "a;b;c");
   check_cells("v1-blocked-fields.bloom", {3, 1}, "c\ta");
+  std::string joined;
+  build_filter({Input::memory("c\ta\n")}, Output::string(joined), {});
+  EXPECT_TRUE(joined == golden("v1-blocked-joined.bloom"));
+  EXPECT_TRUE(
+      BloomFilter<std::string>::load(Input::memory(golden("v1-blocked-joined.bloom"))).may_contain("c\ta"));
 }
 
 TEST(Filter, TextsHashInABatchAsTheyDoSingly) {

@@ -91,6 +91,14 @@ TEST(Tables, NeverTakeATitleForTheHeader) {
                   StartsWith("t:1: either this row or 'id,name,mail'"));
     }
   }
+  for (const std::string title : {"Channel:,Mail\n,\n", "Channel: ,Mail\nMonth:,May\n", ",Mail\n"}) {
+    const std::string text = title + "mail,date\na,x\n";
+    EXPECT_THAT(outcome_of(Command::unite, {table(text, {"mail"})}, {}, 1),
+                StartsWith("t:1: either this row or 'mail,date'"));
+  }
+  EXPECT_EQ(keys("mail,channel\na,mail\n", "mail"), "a\n");
+  EXPECT_EQ(keys(",mail,channel\n0,a,mail\n", "mail"), "a\n");
+  EXPECT_EQ(keys("Name:,mail\nAl,a\nName:,mail\n", "mail"), "a\nmail\n");
   EXPECT_EQ(keys(",mail\n0,mail\n1,a\n", "mail"), "mail\na\n");
   EXPECT_EQ(keys("id,mail,\n0,mail,\n1,a,x\n", "mail"), "mail\na\n");
 }
@@ -184,9 +192,21 @@ TEST(Tables, MatchTheirOwnTrimmedKeys) {
   EXPECT_EQ(outcome_of(Command::keep, {rows, Input::memory("\tc\td\t \nb\t\n")}, {.trim = true}), "c,d,x\n");
 }
 
+TEST(Tables, MeetOnlyAListOfAsManyFields) {
+  const auto kept = [](std::string_view list) {
+    return outcome_of(Command::keep, {table("a,b,c\n", {1, 2, 3}), Input::memory(list)});
+  };
+  EXPECT_EQ(kept("a\tb\tc\n"), "a,b,c\n");
+  EXPECT_EQ(kept("\"x\ty\"\tb\tc\na\tb\tc\n"), "a,b,c\n");
+  EXPECT_THAT(kept("a\tb\n"), testing::HasSubstr("of 2, joined by TAB"));
+  EXPECT_THAT(kept("a\tb\tc\td\n"), testing::HasSubstr("of 4, joined by TAB"));
+}
+
 TEST(Tables, NeverTakeAMissingNumberForAHeader) {
-  for (const std::string missing :
-       {"NULL", "-", " NA", "NaN", "\\N", "#N/A", "<NA>", "#REF!", "#SPILL!", "#NAME?", "e\1\2"}) {
+  EXPECT_THAT(first_rows({Input::memory("#REF!\n")}, {.type = KeyType::integer}),
+              testing::HasSubstr("missing value"));
+  for (const std::string missing : {"NULL", "-", " NA", "NaN", "\\N", "#N/A", "<NA>", "#REF!", "#SPILL!",
+                                    "#NAME?", "########", "undefined", "NaT", "-inf", "--", "e\1\2"}) {
     EXPECT_THAT(outcome_of(Command::keep, {table("1," + missing + "\n3,7\n", {2}), Input::memory("7\n")},
                            {.type = KeyType::integer}),
                 StartsWith("t:1: "));

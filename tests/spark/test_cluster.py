@@ -77,6 +77,9 @@ def test_a_filter_records_its_fields(jobs):
     Path("a").write_text("x ,\n, x\n")
     call = ["bloom", "build", "a", "-n", "9", "-f", "1", "-f", "2", "--trim"]
     assert jobs.answer(*call) == jobs.alone(*call, "-o", "-").stdout
+    jobs.alone(*call, "-o", "model")
+    Path("joined").write_text("x\t\n\tx\n")
+    assert jobs.answer("bloom", "build", "joined", "--like", "model") == Path("model").read_bytes()
 
 
 def test_figures_may_go_to_standard_output(jobs, capsys):

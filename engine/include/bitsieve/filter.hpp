@@ -37,9 +37,15 @@ struct Keys {
 
 /// Of how many cells of a table a job made each text key.
 struct KeyCells {
+  /// The count for the lines of a list that has TABs, which may or may not join fields.
+  static constexpr std::uint32_t any = 0;
+
   std::uint32_t count = 1;
   /// Set if they are a whole CSV row, and not fields joined by TAB.
   std::optional<char> delimiter{};
+
+  /// Those that trimming keeps apart.
+  [[nodiscard]] std::uint32_t fields() const noexcept { return delimiter || count == any ? 1 : count; }
 
   friend bool operator==(const KeyCells&, const KeyCells&) = default;
 };

@@ -55,14 +55,12 @@ Stats map(const Whole& whole, const Share& share, std::uint32_t partitions, cons
   const Budget budget = budget_for(options, inputs, blocks, terms.plan(), BlockWriter::buffer_bytes);
   BlockWriter writer(blocks, partitions, terms.form(), share.input, share.number * (UINT64_MAX / max_shares));
   Stats stats;
-  if (const FilterShape* const shape = terms.filter_shape()) {
+  if (const FilterDesign* const design = terms.filter_design()) {
     JobFrame frame(inputs, blocks, options, budget, rows);
     stats = frame.run([&](Stats&) {
       KeySpool hashes(frame.workspace());
-      spool_hashes(
-          frame,
-          hashing_for(whole.inputs, terms.type(), terms.matching(), shape->kind == FilterKind::parquet),
-          nullptr, hashes);
+      design->hold_to_model(frame);
+      spool_hashes(frame, design->hashing, nullptr, hashes);
       hashes.for_each_batch([&](std::span<const std::uint64_t> batch) {
         for (const std::uint64_t hash : batch) writer.add_number(hash, false, 1);
       });

@@ -24,14 +24,13 @@ void add_part(Workspace& workspace, const Input& part, Filter& filter) {
 
 Stats merge(const Whole& whole, const std::vector<Input>& parts, std::uint64_t keys) {
   const Terms terms(whole);
-  const FilterShape* const shape = terms.filter_shape();
   Options options = terms.options();
   const std::uint64_t limit = std::exchange(options.top, std::nullopt).value_or(0);
   Budget budget = budget_for(options, parts, whole.output, terms.plan(), terms.filter_bytes());
   budget.page_bytes = small_page_bytes;  // One for each part.
   JobFrame frame(parts, whole.output, options, budget);
   return frame.run([&](Stats& stats) {
-    if (shape == nullptr) {
+    if (terms.filter_design() == nullptr) {
       TextDelivery delivery(frame.workspace(), frame.dialect(), options, whole.output, answer_of(terms.job()),
                             Label::count);
       merge_ranked(frame.workspace(), parts, limit, delivery);
@@ -39,8 +38,7 @@ Stats merge(const Whole& whole, const std::vector<Input>& parts, std::uint64_t k
       return;
     }
     Writer writer(whole.output);
-    Filter filter(terms.type(), *shape, terms.matching());
-    record_fields(filter, whole.inputs);
+    Filter filter = terms.make_filter();
     FilterInternals::set_origin(filter, terms.open_inputs([](const Input&, const OpenedInput&) {}));
     for (const Input& part : parts) add_part(frame.workspace(), part, filter);
     deliver_filter(frame, filter, static_cast<double>(keys), writer);

@@ -73,7 +73,7 @@ void fill_filter(JobFrame& frame, const Terms& terms, BlockReader& blocks, Write
   KeySpool hashes(workspace);
   aggregator.drain(false, hashes);
   hashes.close();
-  Filter filter(terms.type(), *terms.filter_shape(), terms.matching());
+  Filter filter = terms.make_filter();
   insert_spooled(hashes, filter);
   const std::span<const std::uint64_t> words = FilterInternals::words(filter);
   part.write(contents_of(words));
@@ -97,7 +97,7 @@ Stats reduce(const Whole& whole, const Input& blocks) {
   return frame.run([&](Stats& stats) {
     BlockReader reader(blocks, terms.form(), whole.inputs.size(),
                        watch_for(frame.workspace(), blocks).waiting);
-    if (terms.filter_shape() != nullptr) {
+    if (terms.filter_design() != nullptr) {
       fill_filter(frame, terms, reader, part);
     } else if (terms.plan() == Plan::sift) {
       sift_text(frame, job, terms.form(), reader, stats);

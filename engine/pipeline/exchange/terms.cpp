@@ -1,6 +1,5 @@
 #include "engine/pipeline/exchange/terms.hpp"
 
-#include "engine/pipeline/filter/filter_design.hpp"
 #include "engine/pipeline/job_checks.hpp"
 
 namespace bitsieve::exchange {
@@ -11,13 +10,13 @@ Terms::Terms(const Whole& whole) : whole_(whole), options_(whole.options) {
     return;
   }
   check_filter_options(options_, whole.output, false);
-  const FilterDesign design = design_filter(whole.recipe, whole.inputs, options_);
+  const FilterDesign& design = design_.emplace(design_filter(whole.recipe, whole.inputs, options_));
   if (!design.shape)
     throw BadArgument(
         "on a cluster, a filter's size must be known beforehand: give -n, --bits with -p, or --like");
   options_ = design.options;
-  type_ = options_.type.value_or(KeyType::text);
-  shape_ = design.shape;
+  type_ = design.hashing.type;
+  shape_ = *design.shape;
 }
 
 Job Terms::job() const {
@@ -36,10 +35,11 @@ std::optional<detail::KeyCells> Terms::open_inputs(
     const std::function<void(const Input&, const OpenedInput&)>& visit) const {
   JobFrame frame(whole_.inputs, whole_.output, options_,
                  budget_for(options_, whole_.inputs, whole_.output, plan(), filter_bytes()));
+  if (design_) design_->hold_to_model(frame);
   InputOpener opener(frame.workspace(), frame.dialect(), options_, type_);
   RowFramer framer(frame.dialect());
-  for (const Input& input : whole_.inputs) visit(input, opener.open(input, framer));
-  return frame.workspace().shapes.whole_rows();
+  for (const Input& input : whole_.inputs) visit(input, opener.open(input, framer, false));
+  return frame.workspace().shapes.cells_found();
 }
 
 }  // namespace bitsieve::exchange

@@ -3,6 +3,7 @@
 #include "bitsieve/exchange.hpp"
 #include "engine/formats/input_kinds.hpp"
 #include "engine/pipeline/exchange/blocks.hpp"
+#include "engine/pipeline/filter/filter_design.hpp"
 #include "engine/pipeline/job.hpp"
 
 namespace bitsieve::exchange {
@@ -17,16 +18,17 @@ class Terms {
   [[nodiscard]] Job job() const;
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] KeyType type() const { return type_; }
-  [[nodiscard]] TextMatching matching() const { return matching_of(options_); }
   /// Null unless a filter is built, whose keys travel as their hashes.
-  [[nodiscard]] const FilterShape* filter_shape() const { return shape_ ? &*shape_ : nullptr; }
+  [[nodiscard]] const FilterDesign* filter_design() const { return design_ ? &*design_ : nullptr; }
+  /// Empty, and ready for those hashes.
+  [[nodiscard]] Filter make_filter() const { return filter_design()->make(shape_); }
   [[nodiscard]] bool ranks() const { return options_.top && !options_.count_only; }
-  [[nodiscard]] std::uint64_t filter_bytes() const { return shape_ ? shape_->bytes() : 0; }
-  [[nodiscard]] bool needs_merge() const { return ranks() || shape_; }
-  [[nodiscard]] Plan plan() const { return shape_ ? Plan::aggregate : plan_for(job()); }
+  [[nodiscard]] std::uint64_t filter_bytes() const { return design_ ? shape_.bytes() : 0; }
+  [[nodiscard]] bool needs_merge() const { return ranks() || design_; }
+  [[nodiscard]] Plan plan() const { return design_ ? Plan::aggregate : plan_for(job()); }
   [[nodiscard]] RecordForm form() const;
 
-  /// Opens each, calls visit(input, opened), and gives the cells of their keys if those are whole CSV rows.
+  /// Opens each, calls visit(input, opened), and gives what a filter must record of their keys.
   std::optional<detail::KeyCells> open_inputs(
       const std::function<void(const Input&, const OpenedInput&)>& visit) const;
 
@@ -34,7 +36,8 @@ class Terms {
   const Whole& whole_;
   Options options_;
   KeyType type_;
-  std::optional<FilterShape> shape_;
+  std::optional<FilterDesign> design_;
+  FilterShape shape_{};
 };
 
 }  // namespace bitsieve::exchange

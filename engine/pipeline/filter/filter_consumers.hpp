@@ -48,6 +48,7 @@ class FilterSieve final : public RowConsumer {
   FilterSieve(const Budget& budget, const LineDialect& dialect, const Filter& filter, Verdict wanted,
               TextDelivery& delivery);
 
+  [[nodiscard]] bool answers_at_once(std::size_t /*index*/) const override { return delivery_.is_live(); }
   void begin_input(std::size_t /*index*/, const OpenedInput& input) override { delivery_.take_header(input); }
   void take(std::size_t slot, const Rows& rows, RowReport& report) override;
   void end_block(std::size_t slot) override { sieve(workers_.local(), findings_[slot]); }

@@ -42,6 +42,20 @@ void check_filter_options(const Options& options, const Output& output, bool lis
   if (options.count_only && !lists_rows) throw BadArgument("-c applies only to a command that lists results");
 }
 
+detail::KeyCells fields_of(const std::vector<Input>& inputs) {
+  return {.count = static_cast<std::uint32_t>(std::max<std::size_t>(most_fields(inputs), 1))};
+}
+
+Filter FilterDesign::make(const FilterShape& planned) const {
+  Filter filter(hashing.type, planned, hashing.matching);
+  FilterInternals::set_origin(filter, detail::KeyCells{.count = static_cast<std::uint32_t>(hashing.fields)});
+  return filter;
+}
+
+void FilterDesign::hold_to_model(JobFrame& frame) const {
+  if (model) frame.compare_with_filter(*model, {.count = static_cast<std::uint32_t>(hashing.fields)});
+}
+
 FilterDesign design_filter(const FilterRecipe& recipe, const std::vector<Input>& inputs,
                            const Options& options) {
   const auto& [capacity, rate, bits, hashes] = recipe.size;
@@ -49,7 +63,14 @@ FilterDesign design_filter(const FilterRecipe& recipe, const std::vector<Input>&
     if (recipe.kind || capacity || rate || bits || hashes)
       throw BadArgument("--like takes the whole shape from its filter; leave out the other sizing options");
     const FilterReader model(*recipe.like, stop_check(options));
-    return {.options = agreed_options(model, recipe.like->name, inputs, options), .shape = model.shape()};
+    const detail::KeyCells cells = model.cells();
+    const bool takes_its_fields = most_fields(inputs) == 0 && cells.fields() > 1;
+    return {.options = agreed_options(model, recipe.like->name, inputs, options),
+            .shape = model.shape(),
+            .hashing = {.type = model.key_type(),
+                        .matching = model.matching(),
+                        .fields = (takes_its_fields ? cells : fields_of(inputs)).count},
+            .model = takes_its_fields ? std::optional(recipe.like->name) : std::nullopt};
   }
   Options typed = options;
   const KeyType type = typed.type.emplace(key_type_for(options, inputs, Output::none()));
@@ -60,7 +81,13 @@ FilterDesign design_filter(const FilterRecipe& recipe, const std::vector<Input>&
                                         {known ? capacity : capacity.value_or(0), rate, bits, hashes});
   FilterInternals::check_key_type(type, shape.kind);
   if (bits && !known) check_filter_fits(shape.bytes(), Output::none(), options);
-  return {.options = typed, .shape = known ? std::optional(shape) : std::nullopt};
+  const bool parquet = shape.kind == FilterKind::parquet;
+  return {.options = typed,
+          .shape = known ? std::optional(shape) : std::nullopt,
+          .hashing = {.type = type,
+                      .matching = matching_of(typed),
+                      .parquet = parquet,
+                      .fields = parquet ? 1 : fields_of(inputs).count}};
 }
 
 }  // namespace bitsieve

@@ -3,6 +3,8 @@
 
 #include "bitsieve/filter_jobs.hpp"
 #include "engine/formats/filter_file.hpp"
+#include "engine/pipeline/job_frame.hpp"
+#include "engine/structures/key_hashing.hpp"
 
 namespace bitsieve {
 
@@ -20,7 +22,18 @@ struct FilterDesign {
   Options options;
   /// Nullopt if it depends on the number of keys.
   std::optional<FilterShape> shape;
+  Hashing hashing;
+  /// The filter whose fields the inputs, which name none, must have joined by TAB.
+  std::optional<std::string> model{};
+
+  /// An empty filter that takes the hashes.
+  [[nodiscard]] Filter make(const FilterShape& planned) const;
+  /// Call it before the frame reads.
+  void hold_to_model(JobFrame& frame) const;
 };
+
+/// What a filter without keys takes on from these inputs.
+detail::KeyCells fields_of(const std::vector<Input>& inputs);
 
 FilterDesign design_filter(const FilterRecipe& recipe, const std::vector<Input>& inputs,
                            const Options& options);

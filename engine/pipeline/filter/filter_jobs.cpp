@@ -5,6 +5,8 @@
 #include "engine/formats/filter_file.hpp"
 #include "engine/formats/input_kinds.hpp"
 #include "engine/io/file_lock.hpp"
+#include "engine/io/links.hpp"
+#include "engine/io/replacement_file.hpp"
 #include "engine/pipeline/filter/filter_consumers.hpp"
 #include "engine/pipeline/filter/filter_design.hpp"
 #include "engine/pipeline/filter/filter_loading.hpp"
@@ -22,10 +24,9 @@ Filter read_for(JobFrame& frame, FilterReader& reader, std::string_view name,
                 const std::vector<Input>& inputs) {
   Filter filter = reader.read();
   if (const KeyOrigin origin = FilterInternals::origin(filter)) {
-    frame.workspace().shapes.add_filter(name, *origin);
-    frame.expect_fields(FilterInternals::fields(filter));
+    frame.compare_with_filter(name, *origin);
   } else {
-    record_fields(filter, inputs);
+    FilterInternals::set_origin(filter, fields_of(inputs));
   }
   return filter;
 }
@@ -48,6 +49,8 @@ double most_keys_in(const FilterShape& shape) {
 Stats change_filter(const fs::path& path, const std::vector<Input>& inputs, const Options& options,
                     bool removing) {
   check_filter_options(options, Output::file(path), false);
+  if (!is_replaceable(follow_links(path)))
+    throw BadArgument(printable(path.native()) + " cannot be replaced; name the filter's own file");
   const File lock = lock_file(path, stop_check(options));
   FilterReader reader(Input::descriptor(lock.descriptor(), path), stop_check(options));
   const Options agreed = agreed_options(reader, path.native(), inputs, options);
@@ -94,8 +97,6 @@ Stats build_filter(const std::vector<Input>& inputs, const Output& output, const
                    const Options& options) {
   check_filter_options(options, output, false);
   const FilterDesign design = design_filter(recipe, inputs, options);
-  const KeyType type = design.options.type.value_or(KeyType::text);
-  const TextMatching matching = matching_of(design.options);
   const auto budget_beside = [&](std::uint64_t filter_bytes) {
     return budget_for(design.options, inputs, output, Plan::aggregate, filter_bytes);
   };
@@ -107,20 +108,18 @@ Stats build_filter(const std::vector<Input>& inputs, const Output& output, const
       deliver_filter(frame, filter, most_keys, writer);
     };
     if (design.shape) {
-      Filter filter(type, *design.shape, matching);
-      record_fields(filter, inputs);
+      Filter filter = design.make(*design.shape);
+      design.hold_to_model(frame);
       finish(filter, insert_inputs(frame, filter));
       return;
     }
     KeySpool spool(frame.workspace());
-    spool_hashes(frame, hashing_for(inputs, type, matching, recipe.kind == FilterKind::parquet), nullptr,
-                 spool);
+    spool_hashes(frame, design.hashing, nullptr, spool);
     FilterSize size = recipe.size;
     size.capacity = std::max(size.capacity.value_or(0), spool.count());
     const FilterShape shape = plan_filter(recipe.kind.value_or(FilterKind::blocked), size);
     spool.shrink_to(budget_beside(shape.bytes()).store_bytes);
-    Filter filter(type, shape, matching);
-    record_fields(filter, inputs);
+    Filter filter = design.make(shape);
     insert_spooled(spool, filter);
     if (size.bits) FilterInternals::loosen_promise(filter, shape.capacity, filter.present_rate());
     finish(filter, static_cast<double>(spool.count()));
@@ -170,7 +169,9 @@ Stats merge_filters(const std::vector<Input>& filters, const Output& output, con
       require_no(FilterInternals::mismatch(merged, reader.key_type(), reader.matching(), reader.shape()));
       check_filter_fits(reader.bytes_needed(), output, options);
       const KeyOrigin before = FilterInternals::origin(merged);
-      require_no(FilterInternals::mismatch(before, reader.merge_into(merged)));
+      const KeyOrigin added = reader.merge_into(merged);
+      require_no(FilterInternals::mismatch(before, added));
+      FilterInternals::set_origin(merged, FilterInternals::merged(before, added));
       most_keys += most_keys_in(reader.shape());
     }
     deliver_filter(frame, merged, most_keys * 1.05, writer);

@@ -1,27 +1,11 @@
 #include "engine/pipeline/filter/filter_loading.hpp"
 
 #include "engine/formats/filter_file.hpp"
-#include "engine/formats/input_kinds.hpp"
 #include "engine/pipeline/filter/filter_consumers.hpp"
 #include "engine/pipeline/tally/collectors.hpp"
 #include "engine/structures/filter_internals.hpp"
 
 namespace bitsieve {
-namespace {
-
-std::uint32_t fields_of(const std::vector<Input>& inputs) {
-  return static_cast<std::uint32_t>(std::max<std::size_t>(most_fields(inputs), 1));
-}
-
-}  // namespace
-
-Hashing hashing_for(const std::vector<Input>& inputs, KeyType type, TextMatching matching, bool parquet) {
-  return {.type = type, .matching = matching, .parquet = parquet, .fields = parquet ? 1 : fields_of(inputs)};
-}
-
-void record_fields(Filter& filter, const std::vector<Input>& inputs) {
-  FilterInternals::set_origin(filter, detail::KeyCells{.count = fields_of(inputs)});
-}
 
 void spool_hashes(JobFrame& frame, const Hashing& hashing, const Filter* holder, KeySpool& spool) {
   const Rule distinct;
@@ -66,7 +50,7 @@ void remove_inputs(JobFrame& frame, Filter& filter) {
 }
 
 void deliver_filter(JobFrame& frame, Filter& filter, std::optional<double> most_keys, Writer& writer) {
-  FilterInternals::set_origin(filter, frame.workspace().shapes.whole_rows());
+  FilterInternals::set_origin(filter, frame.workspace().shapes.cells_found());
   frame.workspace().monitor.progress().results =
       FilterInternals::require_room(filter, most_keys).estimated_keys;
   frame.begin_writing();

@@ -8,11 +8,6 @@
 
 namespace bitsieve {
 
-/// That of a new filter for these inputs.
-Hashing hashing_for(const std::vector<Input>& inputs, KeyType type, TextMatching matching, bool parquet);
-/// For a filter that has no keys yet.
-void record_fields(Filter& filter, const std::vector<Input>& inputs);
-
 /// Fills the spool with the distinct hashes of the inputs' keys. `holder` is as for HashCollector.
 void spool_hashes(JobFrame& frame, const Hashing& hashing, const Filter* holder, KeySpool& spool);
 void insert_spooled(KeySpool& spool, Filter& filter);

@@ -13,7 +13,7 @@ SiftFeeder::SiftFeeder(SiftJob& job, Sifter& sifter, TextDelivery& delivery, Key
 
 void SiftFeeder::begin_input(std::size_t index, const OpenedInput& input) {
   input_ = index;
-  needs_rows_ = job_.rule.picks_rows() && job_.rule.may_answer(index);
+  needs_rows_ = gives_rows(index);
   if (needs_rows_) delivery_.take_header(input);
 }
 

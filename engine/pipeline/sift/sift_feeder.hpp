@@ -12,6 +12,9 @@ class SiftFeeder final : public RowConsumer {
  public:
   SiftFeeder(SiftJob& job, Sifter& sifter, TextDelivery& delivery, KeyType type, const LineDialect& dialect);
 
+  [[nodiscard]] bool answers_at_once(std::size_t index) const override {
+    return gives_rows(index) && delivery_.is_live();
+  }
   void begin_input(std::size_t index, const OpenedInput& input) override;
   void take(std::size_t slot, const Rows& rows, RowReport& report) override;
   void end_block(std::size_t slot) override;
@@ -29,6 +32,9 @@ class SiftFeeder final : public RowConsumer {
     Buffer<NumberParser::Sign> signs{RecordCutter::max_records};
   };
 
+  [[nodiscard]] bool gives_rows(std::size_t index) const {
+    return job_.rule.picks_rows() && job_.rule.may_answer(index);
+  }
   [[nodiscard]] bool wants_plane() const { return type_ != KeyType::text && sifter_.wants_plane(); }
   void take_text(SiftBatch& batch, const Rows& rows) const;
   void take_numbers(SiftBatch& batch, const Rows& rows, RowReport& report);
