@@ -44,6 +44,13 @@ void refuse_closed_descriptors(const Call& call) {
   }
 }
 
+/// A file opened later must not take the number of a closed standard stream, and be read or written as one.
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
 Stats run_with_progress(Call& call, bool show_progress) {
   const bool results_on_terminal = call.output_name.value_or("-") == "-" && isatty(STDOUT_FILENO) != 0;
   const bool results_while_reading =
@@ -79,6 +86,7 @@ void run(Call& call) {
     return;
   }
   refuse_closed_descriptors(call);
+  occupy_closed_streams();
   std::optional<Writer> stats_file;
   if (call.stats) {
     check_stats_file(call, *call.stats);
@@ -97,13 +105,6 @@ void run(Call& call) {
 int fail(int status, std::string_view message) {
   tell(fmt::format("bitsieve: {}\n", message));
   return status;
-}
-
-/// A file opened later must not take the number of a closed standard stream, and be read or written as one.
-void occupy_closed_streams() {
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-  }
 }
 
 int run_and_report(std::span<char*> arguments) {
@@ -134,7 +135,6 @@ int run_and_report(std::span<char*> arguments) {
 }  // namespace bitsieve::cli
 
 int main(int argc, char** argv) {
-  bitsieve::cli::occupy_closed_streams();
   // Both then show as failed writes.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);

@@ -208,6 +208,8 @@ TEST_F(Cli, NeverTakesAFileOfItsOwnForAClosedDescriptor) {
        {"union b -o /dev/fd/3 --stats s", "drop a /dev/fd/3 --stats s", "dedup a -o link --stats s",
         "bloom plan -n 9 --plot /dev/fd/3 -o s", "bloom check /dev/fd/3 a --stats s"})
     expect_failure("bitsieve " + call + " 3>&-", 1, "descriptor is not open");
+  expect_failure("bitsieve drop a /dev/stdin <&-", 1, "descriptor is not open");
+  expect_failure("bitsieve union a -o /dev/stdout >&-", 1, "descriptor is not open");
 }
 
 TEST_F(Cli, WaitsForASlowPipesHeaderUnlessItsRowsAreAwaited) {
