@@ -61,7 +61,7 @@ std::string_view remedy(KeyType type, std::string_view core) {
            "for a stored set";
   }
   if (has_any(core, "\r")) return "it holds a CR that ends no line, so give the file one kind of line end";
-  if (is_missing_value(core)) return "it stands for a missing value; --skip-invalid leaves such rows out";
+  if (is_missing_value(core)) return "it stands for a missing value";
   if (core.starts_with('#')) return "--comment '#' skips the lines that have # as their very first character";
   if (has_any(core, "\n")) return "it holds line ends, so leave out -z";
   if (!has_any(core, "0123456789")) return "only the first row may be a header";

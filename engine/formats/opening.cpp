@@ -6,15 +6,25 @@
 #include "engine/structures/text_matching.hpp"
 
 namespace bitsieve {
+namespace {
 
-std::size_t filler_bytes(const WholeRows& rows, RecordCutter& cutter, const LineDialect& lines) {
+/// The first that is neither blank nor a comment.
+std::optional<std::string_view> first_record(const WholeRows& rows, RecordCutter& cutter,
+                                             const LineDialect& lines) {
   for (cutter.start(rows); !cutter.done();) {
     const Records records = cutter.next();
     for (std::size_t i = 0; i < records.count; ++i) {
-      if (!lines.is_blank(record_at(records, i))) return records.begins[i];
+      if (!lines.is_blank(record_at(records, i))) return record_at(records, i);
     }
   }
-  return rows.text.size();
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::size_t filler_bytes(const WholeRows& rows, RecordCutter& cutter, const LineDialect& lines) {
+  const std::optional<std::string_view> row = first_record(rows, cutter, lines);
+  return row ? static_cast<std::size_t>(row->data() - rows.text.data()) : rows.text.size();
 }
 
 JoinedCells joined_cells_of(std::string_view key) {
@@ -25,29 +35,34 @@ JoinedCells joined_cells_of(std::string_view key) {
   return {.least = key.find('"') == std::string_view::npos ? cells(trimmed(key)) : 1, .most = cells(key)};
 }
 
-Opening read_line_opening(const FirstRows& first, RecordCutter& cutter) {
-  cutter.start(first.rows);
-  Records records = cutter.next();
-  while (records.count == 0) records = cutter.next();
-  const std::string_view row = record_at(records, 0);
+std::optional<Opening> read_line_opening(const FirstRows& first, RecordCutter& cutter,
+                                         const LineDialect& lines) {
+  const std::string_view row = first_record(first.rows, cutter, lines).value_or("");
   if (row.size() > max_row_bytes) throw long_row_fault(0);
   const bool guessed = !first.input.header && first.type != KeyType::text && is_number_header(row);
-  const JoinedCells joined = joined_cells_of(row);
   if (!first.input.header && !guessed)
-    return {.wordy_row_bytes = wordy_bytes(row), .shape = {.joined = joined}};
-  return {.bytes = row.size() + (first.rows.text.substr(row.size()).starts_with("\r\n") ? 2 : 1),
-          .head = {row},
-          .header_guessed = guessed,
-          .shape = {.joined = joined.most > 1 ? std::optional(joined) : std::nullopt}};
+    return Opening{.wordy_row_bytes = wordy_bytes(row), .shape = {.joined = joined_cells_of(row)}};
+  Opening opening{.bytes = row.size() + (first.rows.text.substr(row.size()).starts_with("\r\n") ? 2 : 1),
+                  .head = {row},
+                  .header_guessed = guessed};
+  if (first.type != KeyType::text) return opening;
+  WholeRows rest = first.rows;
+  rest.text.remove_prefix(opening.bytes);
+  if (const std::optional<std::string_view> key = first_record(rest, cutter, lines)) {
+    opening.shape.joined = joined_cells_of(*key);
+  } else if (!first.complete && !first.is_awaited) {
+    return std::nullopt;
+  }
+  return opening;
 }
 
 bool is_missing_value(std::string_view key) {
   constexpr std::array marks{"\\n",  "null", "(null)", "nil", "none", "undefined", "na",
                              "<na>", "n/a",  "#n/a",   "nan", "nat",  "inf",       "infinity"};
   std::string name = plain_name(key);
-  if (name.starts_with('#') && (name.ends_with('!') || name.ends_with('?'))) return true;  // As #REF! is.
-  if (name.size() > 1 && name.find_first_not_of('#') == std::string::npos)
-    return true;  // A column too narrow.
+  // A spreadsheet's errors, and what it shows in too narrow a column.
+  if (name.starts_with('#') && (name.ends_with('!') || name.ends_with('?') || name.ends_with("##")))
+    return true;
   if (!name.empty() && name.find_first_not_of('-') == std::string::npos) return true;
   if (name.starts_with('-') || name.starts_with('+')) name.erase(0, 1);
   return std::ranges::count(marks, name) > 0;

@@ -23,7 +23,7 @@ struct KeyShape {
   /// Above 1 if its keys are whole CSV rows, which have this delimiter.
   std::size_t row_cells = 1;
   std::optional<char> delimiter{};
-  /// Of its first row, if it has no fields. A header of one word says nothing.
+  /// Of its first key, if it has no fields.
   std::optional<JoinedCells> joined{};
 };
 
@@ -55,8 +55,9 @@ struct FirstRows {
 /// The length of the blank lines and comments that the text begins with.
 std::size_t filler_bytes(const WholeRows& rows, RecordCutter& cutter, const LineDialect& lines);
 
-/// For an input of plain lines.
-Opening read_line_opening(const FirstRows& first, RecordCutter& cutter);
+/// For an input of plain lines. Nullopt until there are rows enough to tell.
+std::optional<Opening> read_line_opening(const FirstRows& first, RecordCutter& cutter,
+                                         const LineDialect& lines);
 
 /// Whether it is what a database or a spreadsheet writes for want of a number.
 bool is_missing_value(std::string_view key);

@@ -54,13 +54,13 @@ bool is_padded_or_alone(const TopRow& row) { return row.cells == 1 || row.has_ga
 bool outranks(const TopRow& later, const TopRow& first) {
   if (later.begin <= first.begin || std::ranges::count(later.key_columns, SIZE_MAX) > 0) return false;
   if (is_padded_or_alone(first) && later.filled > first.filled) return true;
-  if (later.filled < first.filled || later.key_columns == first.key_columns) return false;
-  return first.name_is_labelled || (first.begins_empty && std::ranges::count(later.key_columns, 0) > 0);
+  if (first.name_is_labelled) return !later.name_is_labelled && later.filled >= first.filled;
+  return first.filled == 1 && later.filled > 1 && later.key_columns != first.key_columns;
 }
 
 /// A title may have the name too. An awaited pipe is read only as far as the next row.
 void refuse_likely_title(const TableTop& top, const LeadingRow& header) {
-  if (!is_padded_or_alone(header.row) && !header.row.name_is_labelled && !header.row.begins_empty) return;
+  if (!is_padded_or_alone(header.row) && !header.row.name_is_labelled && header.row.filled > 1) return;
   std::ignore = row_after(top, header);  // Throws until that has come.
   for (const char delimiter :
        header.dialect.delimiter ? std::string(1, *header.dialect.delimiter) : candidates(top)) {

@@ -10,8 +10,8 @@ namespace {
 void count_cell(TopRow& row, std::size_t column, const Cell& cell) {
   if (!cell.empty()) {
     ++row.filled;
-  } else {
-    (column == 0 ? row.begins_empty : row.has_gap) = true;
+  } else if (column > 0) {
+    row.has_gap = true;
   }
 }
 
@@ -34,6 +34,16 @@ TopRows::TopRows(const FirstRows& first, const LineDialect& lines, std::optional
   }
 }
 
+bool TopRows::match_name(TopRow& row, std::size_t column, const std::string& name) const {
+  bool matched = false;
+  for (std::size_t field = 0; field < names_.size(); ++field) {
+    if (names_[field] != name) continue;
+    if (std::exchange(row.key_columns[field], column) != SIZE_MAX) row.twice = field;
+    matched = true;
+  }
+  return matched;
+}
+
 TopRow TopRows::survey(bool spaced) {
   TopRow row;
   for (const Field& field : first_.input.fields) {
@@ -50,12 +60,8 @@ TopRow TopRows::survey(bool spaced) {
     const std::size_t quoted = cell.begin > 0 && text[cell.begin - 1] == '"' ? 1 : 0;
     if (column > 0 && (cell.begin == 0 || text[cell.begin - quoted - 1] != ' ')) row.spaced = false;
     const std::string name = by_name ? plain_name(splitter_.value_of(cell, spare_)) : "";
-    for (std::size_t field = 0; field < names_.size(); ++field) {
-      if (names_[field] != name) continue;
-      if (std::exchange(row.key_columns[field], column) != SIZE_MAX) row.twice = field;
-      row.name_is_labelled = row.name_is_labelled || follows_label;
-    }
-    follows_label = name.ends_with(':');
+    if (match_name(row, column, name) && follows_label) row.name_is_labelled = true;
+    follows_label = row.filled == 1 && name.ends_with(':');
     if (column == (names_.empty() ? 0 : row.key_columns.front())) row.key = cell;
     return true;
   });

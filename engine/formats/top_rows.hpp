@@ -16,8 +16,7 @@ struct TopRow : SplitRow {
   std::size_t filled = 0;
   /// A cell after the first is empty. The first is so in many a header, above the rows' own names.
   bool has_gap = false;
-  bool begins_empty = false;
-  /// A field's name follows a cell that ends in a colon, as the value of a label would.
+  /// Its first filled cell ends in a colon, and is followed by a field's name as a label is by its value.
   bool name_is_labelled = false;
   /// A space follows each delimiter.
   bool spaced = false;
@@ -51,6 +50,8 @@ class TopRows {
 
  private:
   TopRow survey(bool spaced);
+  /// Gives the column to each field of that name. False if there is none.
+  bool match_name(TopRow& row, std::size_t column, const std::string& name) const;
 
   const FirstRows& first_;
   TableDialect dialect_;

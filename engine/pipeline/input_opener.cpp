@@ -15,6 +15,11 @@ bool every_line_ends_a_row(const Opening& opening, LoneCr lone_cr) {
   return lone_cr == LoneCr::is_text && (!opening.table || opening.table->dialect.quoting != Quoting::full);
 }
 
+bool is_stream(const Input& input) {
+  const std::optional<struct stat> status = inspect(input);
+  return status && !S_ISREG(status->st_mode);
+}
+
 TextSource open_as_text(const Input& input, KeyType type, const LineDialect& lines, const ReadWatch& watch) {
   if (!is_stored(input)) return open_text(input, lines, watch);
   return {.bytes = open_stored_as_text(input, type, lines.line_end(), watch)};
@@ -71,7 +76,7 @@ bool InputOpener::read_to_first_end(const Input& input, OpenedInput& opened, Row
 
 std::optional<Opening> InputOpener::read_opening(const FirstRows& first) {
   if (is_table(first.input, options_)) return read_table_opening(first, dialect_, options_.quotes);
-  return read_line_opening(first, cutter_);
+  return read_line_opening(first, cutter_, dialect_);
 }
 
 OpenedInput InputOpener::open(const Input& input, RowFramer& framer, bool is_answered) {
@@ -79,8 +84,7 @@ OpenedInput InputOpener::open(const Input& input, RowFramer& framer, bool is_ans
   WholeRows rows;
   std::optional<Opening> opening;
   bool is_verbatim = false;
-  const std::optional<struct stat> status = is_answered ? inspect(input) : std::nullopt;
-  const bool is_awaited = status && !S_ISREG(status->st_mode);
+  const bool is_awaited = is_answered && is_stream(input);
   framer.begin_input();
   locating_faults(input.name, dialect_, opened.line, rows, [&] {
     TextSource source = open_as_text(input, type_, dialect_, watch_for(workspace_, input));

@@ -81,7 +81,7 @@ Filter& Filter::operator|=(const Filter& other) {
   std::string difference = FilterInternals::mismatch(*this, other.type_, other.matching_, other.shape_);
   const KeyOrigin ours = FilterInternals::origin(*this);
   const KeyOrigin theirs = FilterInternals::origin(other);
-  if (difference.empty()) difference = FilterInternals::mismatch(ours, theirs);
+  if (difference.empty()) difference = FilterInternals::mismatch(ours, theirs, matching_);
   if (!difference.empty()) throw BadArgument("the filters cannot be merged, as they differ in " + difference);
   FilterInternals::merge_words(*this, 0, other.bits_.words());
   FilterInternals::loosen_promise(*this, other.shape_.capacity, other.shape_.rate);
@@ -103,11 +103,13 @@ KeyOrigin FilterInternals::origin(const Filter& filter) {
   return records_origin(filter) && filter.bits_.any() ? KeyOrigin(filter.cells_) : std::nullopt;
 }
 
-std::string FilterInternals::mismatch(KeyOrigin one, KeyOrigin other) {
+std::string FilterInternals::mismatch(KeyOrigin one, KeyOrigin other, TextMatching matching) {
   if (!one || !other || one == other) return "";
   if (one->delimiter && other->delimiter) return "the columns or the delimiter of their CSV rows";
   if (one->delimiter || other->delimiter) return "whether their keys are whole CSV rows";
-  if (one->fields() == other->fields()) return "";
+  const bool one_takes_any = one->count == detail::KeyCells::any || other->count == detail::KeyCells::any;
+  // Trimming spares the TABs between fields, so there the number changes the hashes.
+  if (one->fields() == other->fields() || (one_takes_any && !matching.trim)) return "";
   return fmt::format("the number of fields in a key ({} and {})", one->fields(), other->fields());
 }
 

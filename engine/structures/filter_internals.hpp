@@ -38,7 +38,7 @@ class FilterInternals {
   /// How another filter differs in what a merge needs alike; empty if it does not.
   static std::string mismatch(const Filter& filter, KeyType type, TextMatching matching,
                               const FilterShape& shape);
-  static std::string mismatch(KeyOrigin one, KeyOrigin other);
+  static std::string mismatch(KeyOrigin one, KeyOrigin other, TextMatching matching);
   /// Of two that have no mismatch.
   static KeyOrigin merged(KeyOrigin one, KeyOrigin other);
   /// Merges in some of such a filter's words, from `offset` on.

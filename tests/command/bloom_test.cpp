@@ -56,7 +56,12 @@ TEST_F(Bloom, TakesAnyNumberOfFieldsAfterAListWithTabs) {
                        bitsieve bloom merge plain built -o m1; bitsieve bloom merge built plain -o m2; cmp m1 m2; cmp m1 added
                        echo y | bitsieve bloom add added)"),
             "");
-  for (const std::string filter : {"built", "added", "m1"})
+  ASSERT_EQ(
+      printed(
+          R"({ printf 'pair\n\n'; sleep 0.1; cat joined; } | bitsieve bloom build --header --like plain -o headed; cmp headed built
+                       echo x,y | bitsieve bloom build -f 1 -f 2 --like plain -o two; bitsieve bloom merge two built -o m3)"),
+      "");
+  for (const std::string filter : {"built", "added", "m1", "m3"})
     EXPECT_EQ(printed("bitsieve bloom check -f 1 -f 2 " + filter + " t"), "a,b,c\n");
   auto merged = BloomFilter<std::string>::load(folder / "built");
   merged |= BloomFilter<std::string>::load(folder / "plain");
@@ -70,6 +75,9 @@ TEST_F(Bloom, TakesItsModelsFieldsForAList) {
                        bitsieve bloom check m t -f 1 -f 2)"),
       "a,b\nx,\n");
   expect_failure("echo z | bitsieve bloom build --like two -o like", 1, "has no TAB");
+  expect_failure(
+      R"(printf 'a\tb\n' | bitsieve bloom build --trim -n 99 -o any; bitsieve bloom merge any two -o m)", 1,
+      "number of fields");
 }
 
 TEST_F(Bloom, ChangesOnlyAFileThatItCanReplace) {

@@ -96,6 +96,9 @@ TEST(Tables, NeverTakeATitleForTheHeader) {
     EXPECT_THAT(outcome_of(Command::unite, {table(text, {"mail"})}, {}, 1),
                 StartsWith("t:1: either this row or 'mail,date'"));
   }
+  EXPECT_THAT(keys("Channel:,Mail\nname,mail\nAl,a\n", "mail"), StartsWith("t:1: either this row"));
+  EXPECT_EQ(keys("Time,Name:,mail,Contact by\n1,Al,a,mail\n", "mail"), "a\n");
+  EXPECT_EQ(keys(",a,b\na,1,2\nb,2,1\n", "b"), "2\n1\n");
   EXPECT_EQ(keys("mail,channel\na,mail\n", "mail"), "a\n");
   EXPECT_EQ(keys(",mail,channel\n0,a,mail\n", "mail"), "a\n");
   EXPECT_EQ(keys("Name:,mail\nAl,a\nName:,mail\n", "mail"), "a\nmail\n");

@@ -170,7 +170,7 @@ Stats merge_filters(const std::vector<Input>& filters, const Output& output, con
       check_filter_fits(reader.bytes_needed(), output, options);
       const KeyOrigin before = FilterInternals::origin(merged);
       const KeyOrigin added = reader.merge_into(merged);
-      require_no(FilterInternals::mismatch(before, added));
+      require_no(FilterInternals::mismatch(before, added, merged.matching()));
       FilterInternals::set_origin(merged, FilterInternals::merged(before, added));
       most_keys += most_keys_in(reader.shape());
     }
