@@ -44,6 +44,7 @@ add_library(
   io/gathering_writer.cpp
   io/input.cpp
   io/links.cpp
+  io/recycling_writes.cpp
   io/replacement_file.cpp
   io/spill_file.cpp
   io/writer.cpp

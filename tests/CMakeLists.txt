@@ -27,6 +27,7 @@ add_executable(
   jobs/key_index_test.cpp
   jobs/model_test.cpp
   jobs/reading_test.cpp
+  jobs/recycling_writes_test.cpp
   jobs/sift_model_test.cpp
   jobs/table_test.cpp
   jobs/text_test.cpp

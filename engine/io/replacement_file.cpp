@@ -58,7 +58,7 @@ std::filesystem::path ReplacementFile::unused_name() const {
 }
 
 void ReplacementFile::write(std::string_view bytes) {
-  if (!write_fully(file_.descriptor(), bytes)) throw_io_error(name_, "cannot write");
+  if (!writes_.write(file_.descriptor(), bytes)) throw_io_error(name_, "cannot write");
   // Starts the disk early, so that commit() has little left to wait for.
   constexpr off_t flush_bytes = off_t{8} << 20;
   written_ += static_cast<off_t>(bytes.size());

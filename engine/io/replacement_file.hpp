@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "engine/io/file.hpp"
+#include "engine/io/recycling_writes.hpp"
 
 namespace bitsieve {
 
@@ -30,6 +31,7 @@ class ReplacementFile {
   std::filesystem::path folder_;
   std::string name_;
   File file_;
+  RecyclingWrites writes_;
   std::filesystem::path temporary_;  // Empty while the file has no name.
   off_t written_ = 0;
   off_t flushing_ = 0;

@@ -8,6 +8,7 @@
 #include "engine/io/file.hpp"
 #include "engine/io/file_names.hpp"
 #include "engine/io/links.hpp"
+#include "engine/io/recycling_writes.hpp"
 #include "engine/io/replacement_file.hpp"
 
 namespace bitsieve {
@@ -15,9 +16,9 @@ namespace bitsieve {
 namespace fs = std::filesystem;
 
 struct Writer::State {
-  void put(std::string_view bytes) const {
+  void put(std::string_view bytes) {
     if (replacement) replacement->write(bytes);
-    if (in_place && !write_fully(in_place.descriptor(), bytes)) throw_io_error(name, "cannot write");
+    if (in_place && !writes.write(in_place.descriptor(), bytes)) throw_io_error(name, "cannot write");
     if (text != nullptr) text->append(bytes);
   }
 
@@ -44,6 +45,7 @@ struct Writer::State {
   std::unique_ptr<Compressor> compressor;
   std::unique_ptr<ReplacementFile> replacement;
   File in_place;
+  RecyclingWrites writes;
   std::string* text = nullptr;
 };
 

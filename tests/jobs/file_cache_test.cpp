@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "engine/io/recycling_writes.hpp"
 #include "engine/pipeline/job.hpp"
 #include "engine/pipeline/job_frame.hpp"
 #include "engine/pipeline/tape.hpp"
@@ -115,6 +116,25 @@ TEST(FileCache, LetsGoOfALargeJobsInput) {
   run_job({.command = Command::dedup, .inputs = inputs, .output = output, .options = options}, budget);
   EXPECT_LT(cached_bytes(folder / "in"), rows.size() / 2);
   EXPECT_TRUE(folder.read("out") == rows);
+}
+
+TEST(FileCache, KeepsAnOutputUnlessWritesRecycleIt) {
+  const TestFolder folder;
+  folder.write("probe", "x");
+  if (!move_to_disk(folder / "probe")) GTEST_SKIP() << "this file system keeps its files in memory";
+  const std::string stretch(std::size_t{4} << 20, 'x');
+  const auto cached_after_two_stretches = [&](RecyclingChoice choice) {
+    const File file(open((folder / "out").c_str(), O_CREAT | O_TRUNC | O_WRONLY | O_CLOEXEC, 0600));
+    RecyclingWrites writes(choice);
+    EXPECT_TRUE(write_fully(file.descriptor(), stretch));
+    fsync(file.descriptor());
+    EXPECT_TRUE(writes.write(file.descriptor(), stretch));
+    return cached_bytes(folder / "out");
+  };
+  RecyclingChoice choice;
+  EXPECT_GT(cached_after_two_stretches(choice), stretch.size());
+  for (int i = 0; i < RecyclingChoice::evidence; ++i) choice.note(1, std::chrono::seconds(1));
+  EXPECT_LE(cached_after_two_stretches(choice), stretch.size());
 }
 
 }  // namespace
