@@ -27,8 +27,14 @@ inline std::uint64_t mixed(std::uint64_t x) {
 
 /// The top 64 bits of hash * range.
 inline std::uint64_t reduced(std::uint64_t hash, std::uint64_t range) {
+#if defined(__BMI2__) && !defined(__clang__)  // GCC would copy `range` for each product.
+  std::uint64_t top = 0;
+  asm("mulx %2, %0, %0" : "=r"(top) : "d"(range), "rm"(hash));
+  return top;
+#else
   __extension__ using Wide = unsigned __int128;
   return static_cast<std::uint64_t>((Wide{hash} * range) >> 64);
+#endif
 }
 
 }  // namespace

@@ -35,6 +35,7 @@ struct BlockFinder {
 /// Calls visit(lanes, hashes, i, find) for a group.
 template <class Find, class Visit>
 [[gnu::always_inline]] inline void visit_group(const uint64_t* hashes, size_t i, Find find, Visit visit) {
+  asm("" : "+r"(hashes));  // Or GCC works out each hash's address from the ring's start.
 #pragma GCC unroll 8
   for (size_t lane = 0; lane < probe_group; lane += Native::width)
     visit(Native{}, hashes + lane, i + lane, find);
