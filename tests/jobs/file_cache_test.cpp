@@ -127,7 +127,7 @@ TEST(FileCache, KeepsAnOutputUnlessWritesRecycleIt) {
     const File file(open((folder / "out").c_str(), O_CREAT | O_TRUNC | O_WRONLY | O_CLOEXEC, 0600));
     RecyclingWrites writes(choice);
     EXPECT_TRUE(write_fully(file.descriptor(), stretch));
-    fsync(file.descriptor());
+    fsync(opened(folder / "out").descriptor());
     EXPECT_TRUE(writes.write(file.descriptor(), stretch));
     return cached_bytes(folder / "out");
   };
