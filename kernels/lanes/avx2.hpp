@@ -69,10 +69,13 @@ struct Native : Vector<xsimd::avx2>, Blocks256 {
   }
 
   static Words multiply_low(Words words, uint32_t factor) { return _mm256_mul_epu32(words, Words(factor)); }
+  // One multiply gives both cross products, the lower one negated. Taking that from both halves then clears
+  // the lower half and leaves their sum in the upper.
   static Words multiply(Words words, uint64_t factor) {
-    const Words of_high_half = _mm256_mullo_epi32(words, Words(factor << 32));
-    return multiply_low(words, static_cast<uint32_t>(factor)) + of_high_half +
-           (multiply_low(words, static_cast<uint32_t>(factor >> 32)) << 32);
+    const __m256i crossed =
+        _mm256_mullo_epi32(words, Words((factor << 32) | (0U - static_cast<uint32_t>(factor >> 32))));
+    return _mm256_sub_epi32(_mm256_add_epi32(multiply_low(words, static_cast<uint32_t>(factor)), crossed),
+                            _mm256_shuffle_epi32(crossed, 0xA0));
   }
   static Words multiply_own_halves(Words words) { return _mm256_mul_epu32(words, words >> 32); }
   static Words multiply_halves(Words words, uint32_t factor) {
