@@ -77,6 +77,9 @@ void check_window(const Budget& budget, std::string_view name, std::uint64_t win
 Budget share_out(std::uint64_t memory, unsigned threads, bool ranking, Plan plan) {
   const bool sifts = plan == Plan::sift;
   Budget budget{};
+  // A thread that reads on leaves its waiting block to another. Measured: where the cores share no cache,
+  // that costs the sifter, with its many stages in order, a sixth of its time.
+  budget.blocks_a_thread = sifts ? 1 : 4;
   budget.bucket_bits = 10;
   budget.page_bytes = 64 * kib;
   budget.min_fold_bytes = 16 * mib;
@@ -88,7 +91,7 @@ Budget share_out(std::uint64_t memory, unsigned threads, bool ranking, Plan plan
   const auto size_buffers = [&] {
     const std::uint64_t each = std::bit_floor(memory / budget.threads);
     // Half of a second-level cache, so that what the system has just copied is still there to be parsed.
-    budget.block_bytes = sifts ? std::clamp<std::uint64_t>(each / 512, 32 * kib, 256 * kib) : 256 * kib;
+    budget.block_bytes = sifts ? std::clamp<std::uint64_t>(each / 128, 32 * kib, 256 * kib) : 256 * kib;
     budget.batch_keys = std::clamp<std::uint64_t>(each / 512, 64 * kib, 512 * kib);
     budget.max_leaf_keys = std::clamp<std::uint64_t>(each / 1024, 64 * kib, 8 * mib);
     budget.max_plane_bits = std::clamp<std::uint64_t>(each / 16, 4 * mib, 16 * mib);

@@ -13,6 +13,8 @@ struct Budget {
 
   // Reading.
   std::size_t block_bytes;
+  /// More than one lets a thread read on while another writes.
+  std::size_t blocks_a_thread;
   /// A thread partitions its keys once it has this many.
   std::size_t batch_keys;
   /// A batch is cut into at most 2^bucket_bits buckets, or twice that for a tally of two planes.
@@ -67,7 +69,7 @@ struct Budget {
   /// A block's keys or results take no more, unless it has a very long row.
   [[nodiscard]] std::size_t usual_block_text() const { return 6 * block_bytes; }
 
-  [[nodiscard]] std::size_t block_slots() const { return std::size_t{4} * threads; }
+  [[nodiscard]] std::size_t block_slots() const { return blocks_a_thread * threads; }
   [[nodiscard]] std::size_t leaf_slots() const { return threads == 1 ? 1 : threads + spare_leaf_slots; }
 };
 

@@ -101,6 +101,7 @@ class RandomJobs : public OnEachBackEnd {
     const std::size_t shards = power(0, 2);
     return {.threads = static_cast<unsigned>(1 + below(4)),
             .block_bytes = 200 + below(3000),
+            .blocks_a_thread = 1 + below(4),
             .batch_keys = power(7, 12),
             .bucket_bits = static_cast<unsigned>(2 + below(3)),
             .page_bytes = power(8, 12),
