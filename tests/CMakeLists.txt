@@ -61,7 +61,7 @@ target_link_options(bitsieve-on-64-cores PRIVATE LINKER:--wrap=main)
 
 # --wrap does not reach into a shared library.
 if(NOT BUILD_SHARED_LIBS)
-  add_executable(bitsieve-fault-tests faults/fault_test.cpp faults/trap.cpp)
+  add_executable(bitsieve-fault-tests faults/fault_test.cpp faults/slow_writes_test.cpp faults/trap.cpp)
   bitsieve_configure(bitsieve-fault-tests)
   target_compile_options(bitsieve-fault-tests PRIVATE -O1)
   target_link_libraries(bitsieve-fault-tests PRIVATE bitsieve::engine GTest::gmock_main)

@@ -2,21 +2,31 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <string_view>
+#include <utility>
 
 namespace bitsieve {
+
+struct WriteTime {
+  /// The thread's own, which leaves out waiting for a core or a disk.
+  std::chrono::nanoseconds processor{};
+  std::chrono::nanoseconds wall{};
+
+  static WriteTime now();
+};
 
 /// Decides, from the time that each stretch of a file took to write, whether to recycle its cache.
 class RecyclingChoice {
  public:
   /// Measured: a byte takes 0.2 ns into memory that is at hand, and from 1 ns into what a host must supply.
   static constexpr std::chrono::duration<double, std::nano> slow_byte{0.7};
-  /// So many slow stretches in a row start it. A single one may only have lost its core.
+  /// So many slow stretches in a row start it.
   static constexpr int evidence = 3;
   /// It ends for good once it is so far behind slow writes, as it soon is on a slow disk.
   static constexpr std::chrono::milliseconds most_lost{50};
 
-  void note(std::uint64_t bytes, std::chrono::nanoseconds time);
+  void note(std::uint64_t bytes, WriteTime time);
   [[nodiscard]] bool recycles() const { return slow_stretches_ == evidence && lost_ <= most_lost; }
 
  private:
@@ -28,18 +38,19 @@ class RecyclingChoice {
 /// virtual machine must ask its host for them, it frees those that have reached the disk, to get them again.
 class RecyclingWrites {
  public:
+  using Clock = std::function<WriteTime()>;
+
   RecyclingWrites() = default;
-  explicit RecyclingWrites(RecyclingChoice choice) : choice_(choice) {}
+  explicit RecyclingWrites(Clock clock) : clock_(std::move(clock)) {}
 
   /// As write_fully().
   [[nodiscard]] bool write(int descriptor, std::string_view bytes);
 
  private:
-  using Clock = std::chrono::steady_clock;
-
+  Clock clock_ = WriteTime::now;
   RecyclingChoice choice_;
   std::uint64_t stretch_bytes_ = 0;
-  Clock::duration stretch_time_{};
+  WriteTime stretch_time_;
 };
 
 }  // namespace bitsieve

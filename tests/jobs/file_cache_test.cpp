@@ -1,6 +1,5 @@
 #include <fcntl.h>
 #include <gtest/gtest.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,36 +9,11 @@
 #include "engine/pipeline/job_frame.hpp"
 #include "engine/pipeline/tape.hpp"
 #include "engine/support/machine.hpp"
+#include "tests/support/file_cache.hpp"
 #include "tests/support/folder.hpp"
 
 namespace bitsieve::test {
 namespace {
-
-File opened(const std::filesystem::path& path) {
-  File file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) throw_io_error(path.native(), "cannot open");
-  return file;
-}
-
-std::size_t cached_bytes(const std::filesystem::path& path) {
-  const File file = opened(path);
-  const std::size_t size = std::filesystem::file_size(path);
-  const auto page = static_cast<std::size_t>(getpagesize());
-  std::vector<unsigned char> pages((size + page - 1) / page);
-  void* const mapped = mmap(nullptr, size, PROT_READ, MAP_SHARED, file.descriptor(), 0);
-  EXPECT_EQ(mincore(mapped, size, pages.data()), 0);
-  munmap(mapped, size);
-  return page *
-         static_cast<std::size_t>(std::ranges::count_if(pages, [](auto flags) { return flags % 2 != 0; }));
-}
-
-/// Gives whether that has left none of it in memory.
-bool move_to_disk(const std::filesystem::path& path) {
-  const File file = opened(path);
-  fsync(file.descriptor());
-  posix_fadvise(file.descriptor(), 0, 0, POSIX_FADV_DONTNEED);
-  return cached_bytes(path) == 0;
-}
 
 std::filesystem::path open_file_in(const TestFolder& folder) {
   for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
@@ -118,23 +92,32 @@ TEST(FileCache, LetsGoOfALargeJobsInput) {
   EXPECT_TRUE(folder.read("out") == rows);
 }
 
-TEST(FileCache, KeepsAnOutputUnlessWritesRecycleIt) {
+TEST(FileCache, KeepsAnOutputUnlessItsWritesAreSlow) {
+  using namespace std::chrono_literals;
   const TestFolder folder;
   folder.write("probe", "x");
   if (!move_to_disk(folder / "probe")) GTEST_SKIP() << "this file system keeps its files in memory";
-  const std::string stretch(std::size_t{4} << 20, 'x');
-  const auto cached_after_two_stretches = [&](RecyclingChoice choice) {
-    const File file(open((folder / "out").c_str(), O_CREAT | O_TRUNC | O_WRONLY | O_CLOEXEC, 0600));
-    RecyclingWrites writes(choice);
-    EXPECT_TRUE(write_fully(file.descriptor(), stretch));
-    fsync(opened(folder / "out").descriptor());
-    EXPECT_TRUE(writes.write(file.descriptor(), stretch));
-    return cached_bytes(folder / "out");
+  constexpr std::size_t stretch = std::size_t{4} << 20;
+  const auto cached_stretches = [&](WriteTime each_write) {
+    std::string all = "earlier\n";
+    folder.write("out", all);
+    const File file(open((folder / "out").c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+    RecyclingWrites writes([each_write, ticks = 0]() mutable {
+      ++ticks;
+      return WriteTime{.processor = ticks * each_write.processor, .wall = ticks * each_write.wall};
+    });
+    for (char letter = 'a'; letter < 'a' + 14; ++letter) {
+      all.append(stretch, letter);
+      EXPECT_TRUE(writes.write(file.descriptor(), std::string_view(all).substr(all.size() - stretch)));
+      fsync(opened(folder / "out").descriptor());
+    }
+    const std::size_t cached = cached_bytes(folder / "out");
+    EXPECT_TRUE(folder.read("out") == all);
+    return cached / stretch;
   };
-  RecyclingChoice choice;
-  EXPECT_GT(cached_after_two_stretches(choice), stretch.size());
-  for (int i = 0; i < RecyclingChoice::evidence; ++i) choice.note(1, std::chrono::seconds(1));
-  EXPECT_LE(cached_after_two_stretches(choice), stretch.size());
+  EXPECT_GE(cached_stretches({.processor = 1ms, .wall = 1ms}), 13);
+  EXPECT_LE(cached_stretches({.processor = 4ms, .wall = 4ms}), 2);
+  EXPECT_GE(cached_stretches({.processor = 4ms, .wall = 1s}), 9);  // It gave up after the fourth.
 }
 
 }  // namespace
