@@ -27,6 +27,12 @@ TEST(Budget, ThreadsGiveWayToTheStore) {
   }
 }
 
+TEST(Budget, TheSifterKeepsOneFullBlockAThreadUnderTheLeastCap) {
+  const Budget budget = share_out(Options::min_memory, 2, false, Plan::sift);
+  EXPECT_EQ(budget.block_slots(), 2);
+  EXPECT_EQ(budget.block_bytes, 256 * 1024);
+}
+
 TEST(Budget, TheTightestCgroupCounts) {
   const TestFolder root;
   root.write("v2", "0::/outer/inner\n");

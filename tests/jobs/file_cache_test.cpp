@@ -116,6 +116,7 @@ TEST(FileCache, KeepsAnOutputUnlessItsWritesAreSlow) {
     return cached / stretch;
   };
   EXPECT_GE(cached_stretches({.processor = 1ms, .wall = 1ms}), 13);
+  EXPECT_GE(cached_stretches({.processor = 1ms, .wall = 1s}), 13);
   EXPECT_LE(cached_stretches({.processor = 4ms, .wall = 4ms}), 2);
   EXPECT_GE(cached_stretches({.processor = 4ms, .wall = 1s}), 9);  // It gave up after the fourth.
 }

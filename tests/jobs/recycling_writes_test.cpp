@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <thread>
+
 namespace bitsieve::test {
 namespace {
 
@@ -37,6 +39,13 @@ TEST(Recycling, DoesNotStartForWaiting) {
   RecyclingChoice choice;
   for (int i = 0; i < 10; ++i) choice.note(10'000'000, {.processor = 2ms, .wall = 900ms});
   EXPECT_FALSE(choice.recycles());
+}
+
+TEST(Recycling, CountsSleepOnlyOnTheWallClock) {
+  const WriteTime start = WriteTime::now();
+  std::this_thread::sleep_for(100ms);
+  const WriteTime end = WriteTime::now();
+  EXPECT_LT(2 * (end.processor - start.processor), end.wall - start.wall);
 }
 
 }  // namespace
