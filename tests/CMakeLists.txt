@@ -26,6 +26,7 @@ add_executable(
   jobs/key_arena_test.cpp
   jobs/key_index_test.cpp
   jobs/model_test.cpp
+  jobs/ranking_test.cpp
   jobs/reading_test.cpp
   jobs/recycling_writes_test.cpp
   jobs/sift_model_test.cpp

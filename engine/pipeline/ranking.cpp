@@ -8,55 +8,40 @@
 namespace bitsieve {
 namespace {
 
-constexpr std::size_t bytes_a_word = 9;    // With its share of a deque's index.
-constexpr std::size_t bytes_a_list = 768;  // A map node, and a deque's first block and index.
-
-/// Stops, and returns false, once `visit` does.
-template <class Visit>
-bool for_each_piece(const std::deque<std::uint64_t>& words, const Visit& visit) {
-  std::vector<std::uint64_t> piece;
-  for (auto from = words.begin(); from != words.end();) {
-    const auto to = from + std::min<std::ptrdiff_t>(words.end() - from, Selection::max_batch);
-    piece.assign(from, to);
-    if (!visit(std::span<const std::uint64_t>(piece))) return false;
-    from = to;
-  }
-  return true;
-}
+constexpr std::size_t map_node_bytes = 96;
 
 }  // namespace
 
 void Ranking::add(Rank rank, std::span<const std::uint64_t> key) {
   List& list = lists_[rank];
-  for (const std::uint64_t word : key) list.words.push_back(word);
+  words_.append(list, key);
   ++list.keys;
-  words_held_ += key.size();
   if (++keys_held_ >= limit_) {
     const auto last = std::prev(lists_.end());
     if (keys_held_ - last->second.keys >= limit_) {
       keys_held_ -= last->second.keys;
-      words_held_ -= last->second.words.size();
+      words_.erase(last->second);
       lists_.erase(last);
     }
     count_to_beat_ = lists_.rbegin()->first.count;
   }
-  if ((words_held_ * bytes_a_word) + (lists_.size() * bytes_a_list) > workspace_.budget.ranking_bytes)
-    spill();
+  if (words_.bytes() + (lists_.size() * map_node_bytes) > workspace_.budget.ranking_bytes) spill();
 }
 
 void Ranking::spill() {
   SpillFile& file = workspace_.spill;
   const std::uint64_t begin = file.size();
   for (const auto& [rank, list] : lists_) {
-    file.append(bytes_of(ListHeader{.rank = rank, .words = list.words.size()}));
-    for_each_piece(list.words, [&](auto words) {
+    file.append(bytes_of(ListHeader{.rank = rank, .words = list.words}));
+    words_.for_each_piece(list, Selection::max_batch, [&](auto words) {
       file.append(contents_of(words));
       return true;
     });
   }
   runs_.push_back({.begin = begin, .end = file.size()});
   lists_.clear();
-  keys_held_ = words_held_ = 0;
+  words_.clear();
+  keys_held_ = 0;
 }
 
 void Ranking::drain(const Emit& emit) {
@@ -69,7 +54,7 @@ void Ranking::drain(const Emit& emit) {
     drain_spilled(emit_and_tick);
   }
   for (const auto& [rank, list] : lists_) {
-    if (!for_each_piece(list.words, std::bind_front(emit_and_tick, rank))) return;
+    if (!words_.for_each_piece(list, Selection::max_batch, std::bind_front(emit_and_tick, rank))) return;
   }
 }
 

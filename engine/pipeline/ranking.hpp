@@ -1,16 +1,16 @@
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <map>
 #include <vector>
 
+#include "engine/pipeline/word_lists.hpp"
 #include "engine/pipeline/workspace.hpp"
 
 namespace bitsieve {
 
 /// Reorders counted keys, highest count first and otherwise as they arrive, and keeps at least the first
-/// `limit`. A key is any number of words.
+/// `limit`. A key is one or more words.
 ///
 /// n rows have at most sqrt(2n) different counts, so a list for each count does what a sort would. Lists that
 /// outgrow the budget are spilled, and later read back one after another.
@@ -35,8 +35,7 @@ class Ranking {
   void drain(const Emit& emit);
 
  private:
-  struct List {
-    std::deque<std::uint64_t> words;
+  struct List : WordLists::List {
     std::uint64_t keys = 0;
   };
   /// Precedes a list's words in the spill file.
@@ -50,9 +49,9 @@ class Ranking {
 
   Workspace& workspace_;
   std::uint64_t limit_;
+  WordLists words_;
   std::map<Rank, List> lists_;
   std::uint64_t keys_held_ = 0;
-  std::uint64_t words_held_ = 0;
   /// A key must count more than this to displace one that is held.
   std::uint64_t count_to_beat_ = 0;
   std::vector<Extent> runs_;
