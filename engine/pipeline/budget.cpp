@@ -42,6 +42,11 @@ std::size_t sifting_bytes(const Budget& budget) {
   return (budget.block_slots() * 40 * budget.block_bytes) + (budget.threads * mib / 2);
 }
 
+bool is_compressed(const Output& output) {
+  const auto* const path = std::get_if<std::filesystem::path>(&output.target);
+  return path != nullptr && compression_named(*path);
+}
+
 /// What a job takes whatever the size of its inputs.
 std::uint64_t reserved_bytes(const Options& options, const std::vector<Input>& inputs, const Output& output) {
   std::uint64_t bytes = 0;
@@ -52,8 +57,7 @@ std::uint64_t reserved_bytes(const Options& options, const std::vector<Input>& i
                               return is_table(input, options);
                             }));
   if (copies_keys) bytes += max_row_bytes;
-  const auto* const path = std::get_if<std::filesystem::path>(&output.target);
-  return bytes + (path != nullptr && compression_named(*path) ? codec_bytes : 0);
+  return bytes + (is_compressed(output) ? codec_bytes : 0);
 }
 
 }  // namespace
@@ -74,12 +78,13 @@ void check_window(const Budget& budget, std::string_view name, std::uint64_t win
                       needed * mib);
 }
 
-Budget share_out(std::uint64_t memory, unsigned threads, bool ranking, Plan plan) {
+Budget share_out(std::uint64_t memory, unsigned threads, bool ranking, Plan plan, bool compresses) {
   const bool sifts = plan == Plan::sift;
   Budget budget{};
   // A thread that reads on leaves its waiting block to another. Measured: where the cores share no cache,
-  // that costs the sifter, with its many stages in order, a sixth of its time.
-  budget.blocks_a_thread = sifts ? 1 : 4;
+  // that costs the sifter, with its many stages in order, a sixth of its time. Waiting for a compressor costs
+  // more.
+  budget.blocks_a_thread = sifts && !compresses ? 1 : 4;
   budget.bucket_bits = 10;
   budget.page_bytes = 64 * kib;
   budget.min_fold_bytes = 16 * mib;
@@ -91,7 +96,9 @@ Budget share_out(std::uint64_t memory, unsigned threads, bool ranking, Plan plan
   const auto size_buffers = [&] {
     const std::uint64_t each = std::bit_floor(memory / budget.threads);
     // Half of a second-level cache, so that what the system has just copied is still there to be parsed.
-    budget.block_bytes = sifts ? std::clamp<std::uint64_t>(each / 128, 32 * kib, 256 * kib) : 256 * kib;
+    budget.block_bytes =
+        sifts ? std::clamp<std::uint64_t>(each / 128 / budget.blocks_a_thread, 32 * kib, 256 * kib)
+              : 256 * kib;
     budget.batch_keys = std::clamp<std::uint64_t>(each / 512, 64 * kib, 512 * kib);
     budget.max_leaf_keys = std::clamp<std::uint64_t>(each / 1024, 64 * kib, 8 * mib);
     budget.max_plane_bits = std::clamp<std::uint64_t>(each / 16, 4 * mib, 16 * mib);
@@ -147,8 +154,8 @@ Budget budget_for(const Options& options, const std::vector<Input>& inputs, cons
   // No more than all 32-bit values take as planes.
   const std::uint64_t running =
       plan == Plan::aggregate && roaring_inputs > 1 ? std::min((cap - floor) / 4, 520 * mib) : 0;
-  Budget budget =
-      share_out(cap - reserved - window.bytes() - running, threads, options.top.has_value(), plan);
+  Budget budget = share_out(cap - reserved - window.bytes() - running, threads, options.top.has_value(), plan,
+                            is_compressed(output));
   budget.running_set_bytes = running;
   budget.window = window;
   budget.file_cache_bytes = allowed;

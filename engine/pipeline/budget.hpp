@@ -76,8 +76,10 @@ struct Budget {
 /// Which parts do a job's work: those for 64-bit keys, or the sifter.
 enum class Plan : std::uint8_t { aggregate, sift };
 
-/// The shares for `memory` bytes and at most `threads` threads. `ranking` sets some aside for --top.
-Budget share_out(std::uint64_t memory, unsigned threads, bool ranking, Plan plan = Plan::aggregate);
+/// The shares for `memory` bytes and at most `threads` threads. `ranking` sets some aside for --top, and
+/// `compresses` is about the output.
+Budget share_out(std::uint64_t memory, unsigned threads, bool ranking, Plan plan = Plan::aggregate,
+                 bool compresses = false);
 
 /// The same for a job, with the machine's defaults, beside a filter of `filter_bytes`. Throws BadArgument, or
 /// LimitExceeded if too little is left.

@@ -33,6 +33,12 @@ TEST(Budget, TheSifterKeepsOneFullBlockAThreadUnderTheLeastCap) {
   EXPECT_EQ(budget.block_bytes, 256 * 1024);
 }
 
+TEST(Budget, TheSifterReadsAheadOfACompressor) {
+  const Options options{.threads = 1};
+  EXPECT_EQ(budget_for(options, {}, Output::file("out.txt"), Plan::sift).block_slots(), 1);
+  EXPECT_EQ(budget_for(options, {}, Output::file("out.zst"), Plan::sift).block_slots(), 4);
+}
+
 TEST(Budget, TheTightestCgroupCounts) {
   const TestFolder root;
   root.write("v2", "0::/outer/inner\n");
