@@ -1,6 +1,7 @@
 #include "engine/pipeline/ranking.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "engine/pipeline/tally/selection.hpp"
 #include "engine/support/unaligned.hpp"
@@ -33,7 +34,7 @@ void Ranking::spill() {
   const std::uint64_t begin = file.size();
   for (const auto& [rank, list] : lists_) {
     file.append(bytes_of(ListHeader{.rank = rank, .words = list.words}));
-    words_.for_each_piece(list, Selection::max_batch, [&](auto words) {
+    std::ignore = words_.for_each_piece(list, Selection::max_batch, [&](auto words) {
       file.append(contents_of(words));
       return true;
     });

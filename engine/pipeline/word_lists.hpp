@@ -39,7 +39,7 @@ class WordLists {
   /// Visits up to `most` words at a time, which must be 64 or more. Stops, and returns false, once `visit`
   /// does.
   template <class Visit>
-  bool for_each_piece(const List& list, std::size_t most, const Visit& visit) const {
+  [[nodiscard]] bool for_each_piece(const List& list, std::size_t most, const Visit& visit) const {
     std::vector<std::uint64_t> piece;
     std::size_t block = list.first_block;
     for (std::uint64_t left = list.words; left > 0; block = blocks_[block].next) {

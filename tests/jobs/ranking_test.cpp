@@ -30,10 +30,10 @@ TEST(WordLists, AgreeWithVectorsAndReuseWhatIsErased) {
 
     const std::size_t most = 64 + (random() % 300);
     std::vector<std::uint64_t> found;
-    lists.for_each_piece(list, most, [&](std::span<const std::uint64_t> piece) {
+    ASSERT_TRUE(lists.for_each_piece(list, most, [&](std::span<const std::uint64_t> piece) {
       found.insert(found.end(), piece.begin(), piece.end());
       return piece.size() <= most;
-    });
+    }));
     ASSERT_EQ(found, expected);
     lists.erase(std::exchange(list, {}));
     held -= std::exchange(expected, {}).size();
