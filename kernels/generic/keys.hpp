@@ -56,19 +56,32 @@ inline KeySummary summarize(const uint64_t* keys, size_t n) {
   return bound_keys(keys, n, lane_min, lane_max);
 }
 
-// So few are chosen that a branch costs less than packing every register.
+inline uint32_t sampling_hash(uint64_t key) {
+  const uint32_t folded = static_cast<uint32_t>(key) + (static_cast<uint32_t>(key >> 32) * 0x85EBCA6B);
+  const uint32_t spread = (folded + 1) * 0x9E3779B1;
+  return (spread ^ (spread >> 15)) * 0xC2B2AE35;
+}
+
+// Most groups have no key to copy. Their test is left to the compiler, which gives it 32-bit lanes.
 inline size_t sample_keys(const uint64_t* keys, size_t n, uint32_t threshold, uint64_t* out) {
+  constexpr size_t group = 32;
   size_t kept = 0;
-  for_lanes(n, [&]<class L>(L, size_t i) {
-    using Words = WordsOf<L>;
-    const Words key = L::load(keys + i);
-    const Words folded = L::multiply_low(key + L::multiply_low(key >> 32, 0x85EBCA6B) + Words(1), 0x9E3779B1);
-    const Words hash = L::multiply_low(folded ^ (folded >> 29), 0xC2B2AE35) & Words(0xFFFFFFFF);
-    const unsigned chosen = L::bits(hash < Words(threshold));
-    if (chosen == 0) return;
-    L::store_chosen(out + kept, key, chosen);
-    kept += count_chosen<L>(chosen);
-  });
+  const auto copy_from = [&](size_t from, size_t to) {
+    for (size_t i = from; i < to; ++i) {
+      out[kept] = keys[i];
+      kept += sampling_hash(keys[i]) < threshold ? 1 : 0;
+    }
+  };
+  size_t from = 0;
+  for (; from + group <= n; from += group) {
+    uint32_t least = ~uint32_t{0};
+    for (size_t i = 0; i < group; ++i) {
+      const uint32_t hash = sampling_hash(keys[from + i]);
+      least = hash < least ? hash : least;
+    }
+    if (least < threshold) copy_from(from, from + group);
+  }
+  copy_from(from, n);
   return kept;
 }
 

@@ -6,6 +6,16 @@
 namespace bitsieve::kernels {
 namespace {
 
+/// Most lines have eight bytes or more.
+template <class L>
+uint32_t* append_ends(uint64_t found, uint32_t base, uint32_t* out) {
+  if constexpr (requires { L::append_spaced_ones(found, base, out); }) {
+    return L::append_spaced_ones(found, base, out);
+  } else {
+    return L::append_ones(found, base, out);
+  }
+}
+
 inline FoundEnds find_ends(const char* text, uint32_t from, uint32_t to, EndBytes bytes, uint32_t* ends) {
   const bool one_byte = bytes.first == bytes.second && bytes.first == bytes.third;
   uint32_t* out = ends;
@@ -15,7 +25,7 @@ inline FoundEnds find_ends(const char* text, uint32_t from, uint32_t to, EndByte
     uint64_t found = Native::match(here, bytes.first);
     if (!one_byte) found |= Native::match(here, bytes.second) | Native::match(here, bytes.third);
     returns |= Native::match(here, '\r');
-    out = Native::append_ones(found, from, out);
+    out = append_ends<Native>(found, from, out);
   }
   for (; from < to; ++from) {
     const char byte = text[from];

@@ -37,28 +37,46 @@ Words non_digits(Words digits) {
   return ((digits + Words(each_byte(0x76))) | digits) & Words(each_byte(0x80));
 }
 
+/// The value of the covered bytes of `word`. Adds to `faults` in each lane where one of them is no digit.
+template <class L>
+WordsOf<L> eight_digits(WordsOf<L> word, WordsOf<L> covered, WordsOf<L>& faults) {
+  const auto digits = (word ^ WordsOf<L>(each_byte('0'))) & covered;
+  faults = faults | non_digits(digits);
+  return L::join_digits(digits);
+}
+
+/// The same for the last 16 bytes of keys of under 128, with `faults` zero before. An instruction set that
+/// can keep each key's bytes together saves a quarter of the work.
+template <class L>
+[[gnu::always_inline]] inline WordsOf<L> last_16_digits(const char* text, const uint32_t* ends,
+                                                        WordsOf<L> length, WordsOf<L>& faults) {
+  if constexpr (requires { L::read_16_digits(text, ends, length, faults); }) {
+    return L::read_16_digits(text, ends, length, faults);
+  } else {
+    WordsOf<L> earlier;
+    WordsOf<L> later;
+    L::load_before(text, ends, earlier, later);
+    const auto high = eight_digits<L>(earlier, covered_bytes<L>(length, 8), faults);
+    return L::multiply_low(high, 100'000'000) + eight_digits<L>(later, covered_bytes<L>(length, 0), faults);
+  }
+}
+
 template <class L>
 [[gnu::always_inline]] inline unsigned parse_decimal_lanes(const char* text, const uint32_t* ends,
                                                            WordsOf<L> length, WordsOf<L>& value) {
   using Words = WordsOf<L>;
   const auto zero = Words(uint64_t{0});
   Words faults = zero;
-  const auto eight_digits = [&](Words word, uint64_t skipped) {
-    const Words digits = (word ^ Words(each_byte('0'))) & covered_bytes<L>(length, skipped);
-    faults = faults | non_digits(digits);
-    return L::join_digits(digits);
-  };
-  Words earlier;
-  Words later;
-  L::load_before(text, ends, earlier, later);
-  value = L::multiply_low(eight_digits(earlier, 8), 100'000'000) + eight_digits(later, 0);
+  value = last_16_digits<L>(text, ends, length, faults);
 
   // The usual case: every lane has 1 to 16 bytes, all digits.
   if (L::bits((faults | ((length - Words(1)) >> 4)) == zero) == all_lanes<L>) return 0;
 
   constexpr uint64_t scale = 10'000'000'000'000'000;
+  Words earlier;
+  Words later;
   L::load_before(text - 16, ends, earlier, later);
-  const Words top = eight_digits(later, 16);
+  const Words top = eight_digits<L>(later, covered_bytes<L>(length, 16), faults);
   const Words scaled = L::multiply_low(top, scale & 0xFFFFFFFF) + (L::multiply_low(top, scale >> 32) << 32);
   value = value + scaled;
   const unsigned good = lanes_between<L>(length, 1, 24) & lanes_between<L>(top, 0, ~uint64_t{0} / scale) &

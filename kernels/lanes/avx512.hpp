@@ -52,24 +52,44 @@ struct Native : Vector<xsimd::avx512bw>, Blocks256 {
     return _mm512_mulhi_epu16(words, _mm512_set1_epi16(6554));
   }
 
-  static Words join_digits(Words digits) {
+  static __m512i join_fours(__m512i digits) {
     const __m512i pairs = _mm512_maddubs_epi16(digits, _mm512_set1_epi16(0x010A));
-    const Words fours = _mm512_madd_epi16(pairs, _mm512_set1_epi32(0x00010064));
+    return _mm512_madd_epi16(pairs, _mm512_set1_epi32(0x00010064));
+  }
+  static Words join_digits(Words digits) {
+    const Words fours = join_fours(digits);
     return multiply_low(fours, 10000) + (fours >> 32);
   }
 
   // Separate loads beat a gather, which takes about 40 cycles on Zen.
+  static __m512i before_every_other(const char* text, const uint32_t* ends) {
+    __m512i all = _mm512_castsi128_si512(_mm_loadu_epi8(text + ends[0] - 16));
+    all = _mm512_inserti32x4(all, _mm_loadu_epi8(text + ends[2] - 16), 1);
+    all = _mm512_inserti32x4(all, _mm_loadu_epi8(text + ends[4] - 16), 2);
+    return _mm512_inserti32x4(all, _mm_loadu_epi8(text + ends[6] - 16), 3);
+  }
   static void load_before(const char* text, const uint32_t* ends, Words& earlier, Words& later) {
-    const auto every_other = [text](const uint32_t* end) {
-      __m512i all = _mm512_castsi128_si512(_mm_loadu_epi8(text + end[0] - 16));
-      all = _mm512_inserti32x4(all, _mm_loadu_epi8(text + end[2] - 16), 1);
-      all = _mm512_inserti32x4(all, _mm_loadu_epi8(text + end[4] - 16), 2);
-      return _mm512_inserti32x4(all, _mm_loadu_epi8(text + end[6] - 16), 3);
-    };
-    const __m512i even = every_other(ends);
-    const __m512i odd = every_other(ends + 1);
+    const __m512i even = before_every_other(text, ends);
+    const __m512i odd = before_every_other(text, ends + 1);
     earlier = _mm512_unpacklo_epi64(even, odd);
     later = _mm512_unpackhi_epi64(even, odd);
+  }
+
+  /// See last_16_digits.
+  static Words read_16_digits(const char* text, const uint32_t* ends, Words length, Words& faults) {
+    const auto digits = [=](char lane) {
+      const __m512i lengths = _mm512_shuffle_epi8(length, _mm512_set1_epi8(static_cast<char>(8 * lane)));
+      const __mmask64 covered =
+          _mm512_cmpgt_epi8_mask(lengths, _mm512_broadcast_i32x4(_mm_loadu_epi8(bytes_after)));
+      return _mm512_maskz_sub_epi8(covered, before_every_other(text, ends + lane), _mm512_set1_epi8('0'));
+    };
+    const auto excess = [](__m512i bytes) { return _mm512_subs_epu8(bytes, _mm512_set1_epi8(9)); };
+    const __m512i even = digits(0);
+    const __m512i odd = digits(1);
+    faults = _mm512_packs_epi16(excess(even), excess(odd));
+    const Words eights =
+        _mm512_madd_epi16(_mm512_packus_epi32(join_fours(even), join_fours(odd)), _mm512_set1_epi32(0x00012710));
+    return multiply_low(eights, 100'000'000) + (eights >> 32);
   }
 
   /// The bits of two neighbouring lanes, a block in each half.

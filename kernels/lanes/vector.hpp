@@ -27,6 +27,9 @@ struct TripleBytes {
 };
 inline constexpr TripleBytes triple_bytes;
 
+/// How many bytes follow each of 16.
+inline constexpr char bytes_after[] = {15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0};
+
 template <class Arch>
 struct Vector {
   using Words = xsimd::batch<uint64_t, Arch>;

@@ -90,7 +90,7 @@ TEST_P(KeyKernels, SummarizeKeysOfWhichAtMostOneHasAnotherHighHalf) {
 TEST_P(KeyKernels, SampleTakesItsShareOfAnyStride) {
   constexpr std::size_t n = 100'003;
   constexpr uint32_t one_in_16 = uint32_t{1} << 28;
-  for (const unsigned stride : {0U, 7U, 32U, 40U}) {
+  for (const unsigned stride : {0U, 7U, 15U, 24U, 32U, 40U, 47U}) {
     Words keys(n);
     Words one_by_one;
     for (std::size_t i = 0; i < n; ++i) {

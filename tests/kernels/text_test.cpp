@@ -179,6 +179,22 @@ TEST_P(TextKernels, FindAndFollowEnds) {
   }
 }
 
+TEST_P(TextKernels, FindEndsOfLinesOfAboutEightBytes) {
+  for (const std::size_t least : {6U, 7U, 8U, 30U}) {
+    std::vector<char> text;
+    std::vector<uint32_t> expected;
+    while (text.size() < 100'000) {
+      text.insert(text.end(), least + below(12), 'x');
+      expected.push_back(static_cast<uint32_t>(text.size()));
+      text.push_back('\n');
+    }
+    const Guarded<uint32_t> ends(expected.size() + kernels::slack);
+    const auto found = kernels().text.find_ends(Guarded(text).data(), 0, static_cast<uint32_t>(text.size()),
+                                                {'\n', '\n', '\n'}, ends.data());
+    ASSERT_EQ(ends.first(found.count), expected);
+  }
+}
+
 TEST_P(TextKernels, ParseDecimals) {
   const Texts edges{"",
                     "0",
@@ -201,6 +217,20 @@ TEST_P(TextKernels, ParseDecimals) {
     damage(keys);
     check_parser(kernels().text.parse_decimals, keys, plain_decimal);
   }
+}
+
+TEST_P(TextKernels, ParseDecimalsSeesEveryByteAndLength) {
+  Texts keys;
+  for (std::size_t at = 0; at < 19; ++at) {
+    for (int byte = 0; byte < 256; ++byte) {
+      std::string& key = keys.emplace_back("1234567890123456789", at + 1 + below(19 - at));
+      key[at] = static_cast<char>(byte);
+      keys.insert(keys.end(), below(9), "42");
+    }
+  }
+  // A length must not be judged by its lowest byte.
+  for (std::size_t length = 1; length < 300; ++length) keys.emplace_back(length, '1');
+  check_parser(kernels().text.parse_decimals, keys, plain_decimal);
 }
 
 TEST_P(TextKernels, ParseIpv4) {
