@@ -82,6 +82,8 @@ class TapeReader {
     at_ += sizeof unit;
     return unit;
   }
+  /// For a tape of numbers alone that is read in turn with more than the processor can follow.
+  void prefetch() const { __builtin_prefetch(at_ + 64); }
   void copy(std::size_t size, Bytes& out) {
     if (size + text_slack <= left()) {
       out.grow_to(copy_with_slack({at_, size}, out.room(size)));

@@ -91,6 +91,7 @@ class alignas(64) Partition final : public FindingSink {
 
    private:
     void advance() {
+      tape_.prefetch();
       weight_ = tape_.done() ? 0 : tape_.number();
       result_index_ = weight_ == 0 ? UINT64_MAX : result_index_ + tape_.number();
     }
