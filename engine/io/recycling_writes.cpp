@@ -15,7 +15,7 @@ namespace {
 void uncache_latest(int descriptor) {
   constexpr off_t window_bytes = off_t{32} << 20;
   const off_t end = lseek(descriptor, 0, SEEK_CUR);
-  if (end <= 0) return;  // As for a pipe or a terminal.
+  if (end <= 0) return;  // As for /dev/null.
   const off_t bytes = std::min(end, window_bytes);
   uncache(descriptor, static_cast<std::uint64_t>(end - bytes), static_cast<std::uint64_t>(bytes));
 }
@@ -40,6 +40,8 @@ void RecyclingChoice::note(std::uint64_t bytes, WriteTime time) {
 
 bool RecyclingWrites::write(int descriptor, std::string_view bytes) {
   constexpr std::uint64_t whole_stretch = std::uint64_t{4} << 20;
+  if (!has_offset_) has_offset_ = lseek(descriptor, 0, SEEK_CUR) >= 0;
+  if (!*has_offset_ || choice_.has_ended()) return write_fully(descriptor, bytes);
   const WriteTime start = clock_();
   if (!write_fully(descriptor, bytes)) return false;
   stretch_bytes_ += bytes.size();

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -27,7 +28,8 @@ class RecyclingChoice {
   static constexpr std::chrono::milliseconds most_lost{50};
 
   void note(std::uint64_t bytes, WriteTime time);
-  [[nodiscard]] bool recycles() const { return slow_stretches_ == evidence && lost_ <= most_lost; }
+  [[nodiscard]] bool recycles() const { return slow_stretches_ == evidence && !has_ended(); }
+  [[nodiscard]] bool has_ended() const { return lost_ > most_lost; }
 
  private:
   int slow_stretches_ = 0;
@@ -49,6 +51,7 @@ class RecyclingWrites {
  private:
   Clock clock_ = WriteTime::now;
   RecyclingChoice choice_;
+  std::optional<bool> has_offset_;  // A pipe or a terminal has none, and no cache.
   std::uint64_t stretch_bytes_ = 0;
   WriteTime stretch_time_;
 };

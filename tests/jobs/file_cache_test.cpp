@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 
 #include "engine/io/recycling_writes.hpp"
 #include "engine/pipeline/job.hpp"
@@ -119,6 +120,21 @@ TEST(FileCache, KeepsAnOutputUnlessItsWritesAreSlow) {
   EXPECT_GE(cached_stretches({.processor = 1ms, .wall = 1s}), 13);
   EXPECT_LE(cached_stretches({.processor = 4ms, .wall = 4ms}), 2);
   EXPECT_GE(cached_stretches({.processor = 4ms, .wall = 1s}), 9);  // It gave up after the fourth.
+}
+
+TEST(FileCache, DoesNotTimeWritesToAPipe) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe2(ends.data(), O_CLOEXEC), 0);
+  const File from(ends[0]);
+  const File to(ends[1]);
+  RecyclingWrites writes([] {
+    ADD_FAILURE() << "it read the clock";
+    return WriteTime{};
+  });
+  ASSERT_TRUE(writes.write(to.descriptor(), "key\n"));
+  std::string got(4, '\0');
+  EXPECT_EQ(read(from.descriptor(), got.data(), got.size()), 4);
+  EXPECT_EQ(got, "key\n");
 }
 
 }  // namespace
