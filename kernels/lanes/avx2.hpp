@@ -134,8 +134,8 @@ struct Native : Vector<xsimd::avx2>, Blocks256 {
     const __m256i even = digits(0);
     const __m256i odd = digits(1);
     faults = _mm256_packs_epi16(excess(even), excess(odd));
-    const Words eights =
-        _mm256_madd_epi16(_mm256_packus_epi32(join_fours(even), join_fours(odd)), _mm256_set1_epi32(0x00012710));
+    const Words eights = _mm256_madd_epi16(_mm256_packus_epi32(join_fours(even), join_fours(odd)),
+                                           _mm256_set1_epi32(0x00012710));
     return multiply_low(eights, 100'000'000) + (eights >> 32);
   }
 
