@@ -1,5 +1,6 @@
 #include "engine/io/recycling_writes.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,11 +12,16 @@
 namespace bitsieve {
 namespace {
 
+bool is_regular(int descriptor) {
+  struct stat status{};
+  return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 /// The first call that covers a page sends it to the disk, and a later one frees it.
 void uncache_latest(int descriptor) {
   constexpr off_t window_bytes = off_t{32} << 20;
   const off_t end = lseek(descriptor, 0, SEEK_CUR);
-  if (end <= 0) return;  // As for /dev/null.
+  if (end <= 0) return;
   const off_t bytes = std::min(end, window_bytes);
   uncache(descriptor, static_cast<std::uint64_t>(end - bytes), static_cast<std::uint64_t>(bytes));
 }
@@ -40,8 +46,8 @@ void RecyclingChoice::note(std::uint64_t bytes, WriteTime time) {
 
 bool RecyclingWrites::write(int descriptor, std::string_view bytes) {
   constexpr std::uint64_t whole_stretch = std::uint64_t{4} << 20;
-  if (!has_offset_) has_offset_ = lseek(descriptor, 0, SEEK_CUR) >= 0;
-  if (!*has_offset_ || choice_.has_ended()) return write_fully(descriptor, bytes);
+  if (target_ == Target::unknown) target_ = is_regular(descriptor) ? Target::file : Target::uncached;
+  if (target_ == Target::uncached || choice_.has_ended()) return write_fully(descriptor, bytes);
   const WriteTime start = clock_();
   if (!write_fully(descriptor, bytes)) return false;
   stretch_bytes_ += bytes.size();

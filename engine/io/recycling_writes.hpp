@@ -3,7 +3,6 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -51,7 +50,8 @@ class RecyclingWrites {
  private:
   Clock clock_ = WriteTime::now;
   RecyclingChoice choice_;
-  std::optional<bool> has_offset_;  // A pipe or a terminal has none, and no cache.
+  enum class Target : std::uint8_t { unknown, file, uncached };
+  Target target_ = Target::unknown;
   std::uint64_t stretch_bytes_ = 0;
   WriteTime stretch_time_;
 };

@@ -122,19 +122,28 @@ TEST(FileCache, KeepsAnOutputUnlessItsWritesAreSlow) {
   EXPECT_GE(cached_stretches({.processor = 4ms, .wall = 1s}), 9);  // It gave up after the fourth.
 }
 
-TEST(FileCache, DoesNotTimeWritesToAPipe) {
+TEST(FileCache, TimesOnlyWritesThatMayBeRecycled) {
+  using namespace std::chrono_literals;
+  const auto timed_writes = [](const File& file, std::size_t bytes) {
+    int ticks = 0;
+    RecyclingWrites writes([&] {
+      ++ticks;
+      return WriteTime{.processor = ticks * 4ms, .wall = ticks * 1s};
+    });
+    for (int i = 0; i < 6; ++i) EXPECT_TRUE(writes.write(file.descriptor(), std::string(bytes, 'x')));
+    return ticks / 2;
+  };
   std::array<int, 2> ends{};
   ASSERT_EQ(pipe2(ends.data(), O_CLOEXEC), 0);
-  const File from(ends[0]);
-  const File to(ends[1]);
-  RecyclingWrites writes([] {
-    ADD_FAILURE() << "it read the clock";
-    return WriteTime{};
-  });
-  ASSERT_TRUE(writes.write(to.descriptor(), "key\n"));
-  std::string got(4, '\0');
-  EXPECT_EQ(read(from.descriptor(), got.data(), got.size()), 4);
-  EXPECT_EQ(got, "key\n");
+  const File reading_end(ends[0]);
+  EXPECT_EQ(timed_writes(File(ends[1]), 1), 0);
+  EXPECT_EQ(timed_writes(File(open("/dev/null", O_WRONLY | O_CLOEXEC)), 1), 0);
+
+  const TestFolder folder;
+  folder.write("out", "");
+  const File file(open((folder / "out").c_str(), O_WRONLY | O_CLOEXEC));
+  EXPECT_EQ(timed_writes(file, 1), 6);
+  EXPECT_EQ(timed_writes(file, std::size_t{4} << 20), 4);  // It gave up after the fourth.
 }
 
 }  // namespace
