@@ -82,7 +82,7 @@ class TapeReader {
     at_ += sizeof unit;
     return unit;
   }
-  /// For a tape of numbers alone that is read in turn with more than the processor can follow.
+  /// Call it before number() if more tapes are read in turn than the processor can follow.
   void prefetch() const { __builtin_prefetch(at_ + 64); }
   void copy(std::size_t size, Bytes& out) {
     if (size + text_slack <= left()) {

@@ -56,13 +56,14 @@ inline KeySummary summarize(const uint64_t* keys, size_t n) {
   return bound_keys(keys, n, lane_min, lane_max);
 }
 
+/// Adding one keeps 0, a common key, from being in every sample.
 inline uint32_t sampling_hash(uint64_t key) {
   const uint32_t folded = static_cast<uint32_t>(key) + (static_cast<uint32_t>(key >> 32) * 0x85EBCA6B);
   const uint32_t spread = (folded + 1) * 0x9E3779B1;
   return (spread ^ (spread >> 15)) * 0xC2B2AE35;
 }
 
-// Most groups have no key to copy. Their test is left to the compiler, which gives it 32-bit lanes.
+// Most groups have no key to copy. Their test is a plain loop, so that the compiler may use 32-bit lanes.
 inline size_t sample_keys(const uint64_t* keys, size_t n, uint32_t threshold, uint64_t* out) {
   constexpr size_t group = 32;
   size_t kept = 0;

@@ -6,7 +6,7 @@
 namespace bitsieve::kernels {
 namespace {
 
-/// Most lines have eight bytes or more.
+/// As append_ones, by the way that suits lines of eight bytes or more where the back end has one.
 template <class L>
 uint32_t* append_ends(uint64_t found, uint32_t base, uint32_t* out) {
   if constexpr (requires { L::append_spaced_ones(found, base, out); }) {

@@ -45,8 +45,8 @@ WordsOf<L> eight_digits(WordsOf<L> word, WordsOf<L> covered, WordsOf<L>& faults)
   return L::join_digits(digits);
 }
 
-/// The same for the last 16 bytes of keys of under 128, with `faults` zero before. An instruction set that
-/// can keep each key's bytes together saves a quarter of the work.
+/// The same for each key's last 16 bytes. From a length of 128 on the result means nothing. An instruction
+/// set that can keep each key's bytes together saves a quarter of the work.
 template <class L>
 [[gnu::always_inline]] inline WordsOf<L> last_16_digits(const char* text, const uint32_t* ends,
                                                         WordsOf<L> length, WordsOf<L>& faults) {

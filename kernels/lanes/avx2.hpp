@@ -133,7 +133,8 @@ struct Native : Vector<xsimd::avx2>, Blocks256 {
     const auto excess = [](__m256i bytes) { return _mm256_subs_epu8(bytes, _mm256_set1_epi8(9)); };
     const __m256i even = digits(0);
     const __m256i odd = digits(1);
-    faults = _mm256_packs_epi16(excess(even), excess(odd));
+    // Packing puts even and odd keys back in order. It saturates, so an excess never becomes zero.
+    faults = faults | Words(_mm256_packs_epi16(excess(even), excess(odd)));
     const Words eights = _mm256_madd_epi16(_mm256_packus_epi32(join_fours(even), join_fours(odd)),
                                            _mm256_set1_epi32(0x00012710));
     return multiply_low(eights, 100'000'000) + (eights >> 32);

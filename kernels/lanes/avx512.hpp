@@ -86,7 +86,8 @@ struct Native : Vector<xsimd::avx512bw>, Blocks256 {
     const auto excess = [](__m512i bytes) { return _mm512_subs_epu8(bytes, _mm512_set1_epi8(9)); };
     const __m512i even = digits(0);
     const __m512i odd = digits(1);
-    faults = _mm512_packs_epi16(excess(even), excess(odd));
+    // Packing puts even and odd keys back in order. It saturates, so an excess never becomes zero.
+    faults = faults | Words(_mm512_packs_epi16(excess(even), excess(odd)));
     const Words eights = _mm512_madd_epi16(_mm512_packus_epi32(join_fours(even), join_fours(odd)),
                                            _mm512_set1_epi32(0x00012710));
     return multiply_low(eights, 100'000'000) + (eights >> 32);

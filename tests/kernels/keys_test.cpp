@@ -105,6 +105,20 @@ TEST_P(KeyKernels, SampleTakesItsShareOfAnyStride) {
   }
 }
 
+TEST_P(KeyKernels, SampleTakesOneIn1024OfDecimalStridesAndPairs) {
+  constexpr std::size_t n = std::size_t{1} << 20;
+  for (const uint64_t stride : {1U, 10U, 1000U, 86'400U}) {
+    for (const uint64_t in_each_high_half : {n, std::size_t{1000}}) {
+      Words keys(n);
+      for (std::size_t i = 0; i < n; ++i)
+        keys[i] = ((i / in_each_high_half) << 32) + (i % in_each_high_half * stride);
+      Words out(n + kernels::slack);
+      const std::size_t kept = kernels().keys.sample(keys.data(), n, uint32_t{1} << 22, out.data());
+      EXPECT_NEAR(static_cast<double>(kept), 1024, 160) << stride;  // Five standard deviations.
+    }
+  }
+}
+
 TEST_P(KeyKernels, Remove) {
   for (const std::size_t n : lengths()) {
     Words keys(n);
