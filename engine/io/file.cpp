@@ -54,6 +54,11 @@ bool write_fully(int descriptor, std::string_view bytes, std::optional<std::uint
   return true;
 }
 
+bool is_regular(int descriptor) {
+  struct stat status{};
+  return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 void uncache(int descriptor, std::uint64_t offset, std::uint64_t bytes) noexcept {
   posix_fadvise(descriptor, static_cast<off_t>(offset), static_cast<off_t>(bytes), POSIX_FADV_DONTNEED);
 }

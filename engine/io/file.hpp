@@ -45,6 +45,9 @@ class File {
 /// Reads until `out` is full or the file ends, and returns the number of bytes.
 std::size_t read_fully_at(int descriptor, std::uint64_t offset, std::span<char> out, std::string_view name);
 
+/// False for a pipe, a terminal or a device.
+bool is_regular(int descriptor);
+
 inline bool same_file(const struct stat& a, const struct stat& b) {
   return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }

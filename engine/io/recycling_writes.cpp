@@ -1,6 +1,5 @@
 #include "engine/io/recycling_writes.hpp"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,11 +10,6 @@
 
 namespace bitsieve {
 namespace {
-
-bool is_regular(int descriptor) {
-  struct stat status{};
-  return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
-}
 
 /// The first call that covers a page sends it to the disk, and a later one frees it.
 void uncache_latest(int descriptor) {
