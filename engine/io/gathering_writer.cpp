@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "engine/io/file.hpp"
 #include "engine/io/file_names.hpp"
 
 namespace bitsieve {
@@ -12,7 +13,7 @@ bool is_plain_file(const Output& output) {
   if (const auto* path = std::get_if<std::filesystem::path>(&output.target))
     return !compression_named(*path) && (stat(path->c_str(), &status) != 0 || S_ISREG(status.st_mode));
   const auto* descriptor = std::get_if<Output::Descriptor>(&output.target);
-  return descriptor != nullptr && fstat(descriptor->number, &status) == 0 && S_ISREG(status.st_mode);
+  return descriptor != nullptr && is_regular(descriptor->number);
 }
 
 }  // namespace
@@ -28,7 +29,7 @@ GatheringWriter::~GatheringWriter() {
 }
 
 void GatheringWriter::write(std::string_view piece) {
-  if (patience_ == no_patience || piece.size() > most_held / 2) {
+  if (patience_ == no_patience || piece.size() > largest_piece) {
     flush();
     writer_.write(piece);
     return;

@@ -12,6 +12,8 @@ namespace bitsieve {
 class GatheringWriter {
  public:
   static constexpr std::size_t most_held = std::size_t{1} << 20;
+  /// Measured: copying larger ones, and the longer wait for their write, cost more than joining saves.
+  static constexpr std::size_t largest_piece = std::size_t{128} << 10;
   static constexpr std::chrono::milliseconds no_patience{0};
   static constexpr std::chrono::milliseconds usual_patience{50};
 
