@@ -22,7 +22,7 @@ void for_sequence(uint64_t first, uint64_t count, Visit visit) {
   std::vector<uint64_t> keys;
   for (uint64_t done = 0; done < count; done += keys.size()) {
     keys.resize(std::min<uint64_t>(count - done, 1 << 20));
-    std::iota(keys.begin(), keys.end(), first + done);
+    std::ranges::iota(keys, first + done);
     visit(keys);
   }
 }

@@ -2,7 +2,7 @@
 function(bitsieve_configure target)
   set_target_properties(
     ${target}
-    PROPERTIES CXX_STANDARD 20
+    PROPERTIES CXX_STANDARD 23
                CXX_STANDARD_REQUIRED ON
                CXX_EXTENSIONS OFF
                POSITION_INDEPENDENT_CODE ON
@@ -13,7 +13,7 @@ function(bitsieve_configure target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
   endif()
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow -fno-semantic-interposition)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wold-style-cast -Wshadow -fno-semantic-interposition)
   # A parent project without a build type would otherwise get an engine that is many times slower.
   target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
 endfunction()

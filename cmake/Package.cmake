@@ -2,7 +2,7 @@
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The bitsieve project")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Intersects, counts and deduplicates text, integers and columns of tables within\na memory cap. This package has the command and the C++20 library.")
+    "Intersects, counts and deduplicates text, integers and columns of tables within\na memory cap. This package has the command and the C++23 library.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION utils)

@@ -1,5 +1,5 @@
 find_package(TBB REQUIRED)
-find_package(fmt REQUIRED)
+find_package(fmt REQUIRED) # std::format would add seconds of compiling to each source that has a message.
 find_package(BZip2 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(bitsieve_modules REQUIRED IMPORTED_TARGET ${BITSIEVE_PKG_CONFIG_MODULES})
@@ -123,7 +123,7 @@ set_target_properties(
              SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_include_directories(bitsieve_engine PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_include_directories(bitsieve_engine SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
-target_compile_features(bitsieve_engine PUBLIC cxx_std_20)
+target_compile_features(bitsieve_engine PUBLIC cxx_std_23)
 target_link_libraries(bitsieve_engine PRIVATE BZip2::BZip2 fmt::fmt PkgConfig::bitsieve_modules TBB::tbb)
 set_source_files_properties(support/runtime.cpp PROPERTIES COMPILE_DEFINITIONS BITSIEVE_VERSION="${PROJECT_VERSION}")
 

@@ -24,9 +24,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set(avx2_flags -mavx2 -mbmi -mbmi2 -mpopcnt)
   bitsieve_add_back_end(avx2 ${avx2_flags})
   bitsieve_add_back_end(avx512 ${avx2_flags} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl
-                        -mavx512ifma -mavx512vbmi -mavx512vbmi2 -mavx512vpopcntdq
-                        # GCC 12 warns about the undefined registers in its own intrinsics.
-                        $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized>)
+                        -mavx512ifma -mavx512vbmi -mavx512vbmi2 -mavx512vpopcntdq)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   bitsieve_add_back_end(neon)
 endif()

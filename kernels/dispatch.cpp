@@ -6,7 +6,7 @@ namespace bitsieve::kernels {
 
 extern const Kernels scalar_kernels;
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 
 extern const Kernels avx2_kernels;
 extern const Kernels avx512_kernels;
@@ -36,7 +36,7 @@ std::span<const Kernels* const> runnable_back_ends() {
   return std::span(all).first(runs_avx512() ? 3 : 2);
 }
 
-#elif defined(__aarch64__)
+#elifdef __aarch64__
 
 extern const Kernels neon_kernels;
 

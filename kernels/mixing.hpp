@@ -9,7 +9,7 @@ namespace {
 /// SplitMix64's finaliser.
 template <class Lanes>
 struct Mixer {
-  using Words = typename Lanes::Words;
+  using Words = Lanes::Words;
 
   static Words first_round(Words x) { return Lanes::multiply(x ^ (x >> 30), 0xBF58476D1CE4E5B9); }
   static Words second_round(Words x) { return Lanes::multiply(x ^ (x >> 27), 0x94D049BB133111EB); }

@@ -93,7 +93,7 @@ endif()
 # Each public header must compile alone, with nothing but the other public headers in reach.
 file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/include/bitsieve/*.hpp)
 add_library(bitsieve_headers_alone OBJECT)
-target_compile_features(bitsieve_headers_alone PRIVATE cxx_std_20)
+target_compile_features(bitsieve_headers_alone PRIVATE cxx_std_23)
 target_include_directories(bitsieve_headers_alone PRIVATE ${PROJECT_SOURCE_DIR}/engine/include)
 foreach(header IN LISTS public_headers)
   cmake_path(GET header STEM name)
@@ -119,7 +119,7 @@ foreach(example database_guard scheduler tour)
   add_dependencies(bitsieve-tests example-${example})
 endforeach()
 find_package(SQLite3 REQUIRED)
-target_link_libraries(example-database_guard PRIVATE SQLite::SQLite3)
+target_link_libraries(example-database_guard PRIVATE SQLite3::SQLite3)
 
 # Linked ahead of the library, it takes the place of engine/support/parallel.cpp.
 add_library(bitsieve_plain_threads OBJECT threads/plain_remap.cpp threads/plain_threads.cpp)

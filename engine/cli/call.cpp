@@ -94,7 +94,7 @@ void settle_operands(const CommandSpec& command, Call& call) {
   const bool filter_on_stdin =
       call.filter == "-" ||
       (call.recipe.like && std::holds_alternative<Input::Descriptor>(call.recipe.like->source));
-  if (filter_on_stdin && std::ranges::count(call.files, "-") > 0)
+  if (filter_on_stdin && std::ranges::contains(call.files, "-"))
     throw BadArgument("the filter and the keys cannot both come from standard input");
 }
 
@@ -172,7 +172,7 @@ std::vector<Input> Call::inputs() const {
     input.format = (all.size() == 1 ? left : right).from.value_or(every.from.value_or(input.format));
   }
   // Plain settings pass over stored sets, unless there is nothing else, which the job then refuses.
-  const bool any_text = std::ranges::count(all, SetFormat::text, &Input::format) > 0;
+  const bool any_text = std::ranges::contains(all, SetFormat::text, &Input::format);
   const InputSettings none;
   for (Input& input : all) {
     const InputSettings& side = &input == all.data() ? left : right;

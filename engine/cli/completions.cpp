@@ -45,7 +45,7 @@ std::string command_words(bool of_filters) {
 std::string escaped(std::string_view text, std::string_view special) {
   std::string result;
   for (const char byte : text)
-    result += special.find(byte) == std::string_view::npos ? std::string(1, byte) : std::string{'\\', byte};
+    result += special.contains(byte) ? std::string{'\\', byte} : std::string(1, byte);
   return result;
 }
 

@@ -56,7 +56,7 @@ Stats run_with_progress(Call& call, bool show_progress) {
   const bool results_while_reading =
       (call.command->scope & (scope::check | scope::rows)) != 0 && !call.options.count_only;
   ProgressLine line(results_on_terminal);
-  const bool typing = isatty(STDIN_FILENO) != 0 && std::ranges::count(call.files, "-") > 0;
+  const bool typing = isatty(STDIN_FILENO) != 0 && std::ranges::contains(call.files, "-");
   if (show_progress && typing) tell("bitsieve: reading keys from the terminal; end with Ctrl-D\n");
   if (show_progress && !typing && !(results_on_terminal && results_while_reading))
     call.options.progress = [&](const Progress& progress) { line.show(progress); };

@@ -56,7 +56,7 @@ std::string_view ipv4_remedy(std::string_view core) {
 }
 
 std::string_view remedy(KeyType type, std::string_view core) {
-  if (core.find('\0') != std::string_view::npos) {
+  if (core.contains('\0')) {
     return "it holds NUL bytes, so try --encoding utf-16le for UTF-16, -z for NUL-ended records, or --from "
            "for a stored set";
   }

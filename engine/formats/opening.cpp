@@ -32,7 +32,7 @@ JoinedCells joined_cells_of(std::string_view key) {
     return 1 + static_cast<std::size_t>(std::ranges::count(text, '\t'));
   };
   // A quoted cell may hold TABs, and trimming may take those at the ends.
-  return {.least = key.find('"') == std::string_view::npos ? cells(trimmed(key)) : 1, .most = cells(key)};
+  return {.least = key.contains('"') ? 1 : cells(trimmed(key)), .most = cells(key)};
 }
 
 std::optional<Opening> read_line_opening(const FirstRows& first, RecordCutter& cutter,
@@ -65,7 +65,7 @@ bool is_missing_value(std::string_view key) {
     return true;
   if (!name.empty() && name.find_first_not_of('-') == std::string::npos) return true;
   if (name.starts_with('-') || name.starts_with('+')) name.erase(0, 1);
-  return std::ranges::count(marks, name) > 0;
+  return std::ranges::contains(marks, name);
 }
 
 bool is_number_header(std::string_view key) {

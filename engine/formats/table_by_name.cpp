@@ -29,7 +29,7 @@ HeaderSearch find_header(const TableTop& top, char delimiter, std::size_t least_
   while (const std::optional<TopRow> row = rows.next()) {
     so_far.push_back(rows.splitter().text_of(*row));
     if (row->filled > most_filled && row->cells >= least_cells && row->fault == QuoteFault::none &&
-        std::ranges::count(row->key_columns, SIZE_MAX) == 0) {
+        !std::ranges::contains(row->key_columns, SIZE_MAX)) {
       return {.header = LeadingRow{.row = *row, .dialect = rows.dialect(*row), .rows_so_far = so_far}};
     }
     most_filled = std::max(most_filled, row->filled);
@@ -52,7 +52,7 @@ bool is_padded_or_alone(const TopRow& row) { return row.cells == 1 || row.has_ga
 /// Whether a later row is the likelier header. A name in a cell of data is common, so `first` must show some
 /// sign of being a title.
 bool outranks(const TopRow& later, const TopRow& first) {
-  if (later.begin <= first.begin || std::ranges::count(later.key_columns, SIZE_MAX) > 0) return false;
+  if (later.begin <= first.begin || std::ranges::contains(later.key_columns, SIZE_MAX)) return false;
   if (is_padded_or_alone(first) && later.filled > first.filled) return true;
   if (first.name_is_labelled) return !later.name_is_labelled && later.filled >= first.filled;
   return first.filled == 1 && later.filled > 1 && later.key_columns != first.key_columns;
@@ -106,9 +106,8 @@ std::string name_of_field(const TableTop& top, std::size_t field) {
 }
 
 std::string advice_for(const TableTop& top, std::string_view name, const TopRow& row, std::string_view text) {
-  if (!is_utf8(text) || text.find('\0') != std::string_view::npos)
-    return "it is not UTF-8, so name its encoding with --encoding";
-  if (name.find(',') != std::string::npos) return "for a key of several columns, give --field once for each";
+  if (!is_utf8(text) || text.contains('\0')) return "it is not UTF-8, so name its encoding with --encoding";
+  if (name.contains(',')) return "for a key of several columns, give --field once for each";
   if (row.cells == 1)
     return "name the delimiter with -d, or use --left-field or --right-field if this input is a plain list";
   return top.lines.comment().empty() ? "name one with --field, or give its number"
@@ -122,7 +121,7 @@ std::string advice_for(const TableTop& top, std::string_view name, const TopRow&
   for (const char delimiter : candidates(top)) {
     TopRows rows = top.rows(delimiter);
     while (const std::optional<TopRow> row = rows.next()) {
-      if (!passed_over && std::ranges::count(row->key_columns, SIZE_MAX) == 0) passed_over = row;
+      if (!passed_over && !std::ranges::contains(row->key_columns, SIZE_MAX)) passed_over = row;
       if (row->filled <= likeliest.filled && likeliest.cells > 0) continue;
       likeliest = *row;
       its_delimiter = delimiter;

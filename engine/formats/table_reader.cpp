@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "bitsieve/error.hpp"
 #include "engine/structures/text_matching.hpp"
@@ -225,7 +226,7 @@ void TableReader::append_other_values(const SplitRow& row) {
     append_value(row, field);
   }
   const std::string_view key = view_of(*key_text_).substr(begin);
-  const bool cells_hold_tabs = static_cast<std::size_t>(std::ranges::count(key, '\t')) >= fields;
+  const bool cells_hold_tabs = std::cmp_greater_equal(std::ranges::count(key, '\t'), fields);
   if (cells_hold_tabs || key.size() < fields) key_text_->resize(begin);
   if (cells_hold_tabs) append_quoted_where_needed(row);
 }
@@ -238,7 +239,7 @@ void TableReader::append_quoted_where_needed(const SplitRow& row) {
     const std::size_t begin = key_text_->size();
     append_value(row, field);
     const std::string_view value = view_of(*key_text_).substr(begin);
-    if (!value.starts_with('"') && value.find('\t') == std::string_view::npos) continue;
+    if (!value.starts_with('"') && !value.contains('\t')) continue;
     spare_.clear();
     spare_.append(value);
     key_text_->resize(begin);

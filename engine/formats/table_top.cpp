@@ -15,8 +15,8 @@ std::optional<FirstRowMarks> marks_of_first_row(std::string_view text, bool comp
       const std::size_t close = text.find('"', at + 1);
       if (close == std::string_view::npos && !complete) return std::nullopt;
       if (close != std::string_view::npos) at = close;  // A doubled quote then opens again.
-    } else if (delimiters.find(text[at]) != std::string_view::npos) {
-      if (seen.find(text[at]) == std::string::npos) seen += text[at];
+    } else if (delimiters.contains(text[at])) {
+      if (!seen.contains(text[at])) seen += text[at];
       starts_cell = true;
     } else {
       starts_cell = starts_cell && text[at] == ' ';

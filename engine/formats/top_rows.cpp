@@ -51,7 +51,7 @@ TopRow TopRows::survey(bool spaced) {
     row.key_columns.push_back(number != nullptr ? *number - 1 : SIZE_MAX);
   }
   const std::string_view text = splitter_.text();
-  const bool by_name = std::ranges::count(row.key_columns, SIZE_MAX) > 0;
+  const bool by_name = std::ranges::contains(row.key_columns, SIZE_MAX);
   bool follows_label = false;
   row.spaced = spaced;
   splitter_.set_spaced(spaced);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "bitsieve/error.hpp"
 #include "engine/io/file.hpp"
@@ -70,8 +71,7 @@ class RegularFileSource final : public ByteSource {
     if (count > 0) return count;
     // Files under /sys claim more bytes than they have, so ending early proves nothing by itself.
     struct stat now{};
-    if (fstat(file_.descriptor(), &now) == 0 && static_cast<std::uint64_t>(now.st_size) < size_)
-      throw_shrunk();
+    if (fstat(file_.descriptor(), &now) == 0 && std::cmp_less(now.st_size, size_)) throw_shrunk();
     lseek(file_.descriptor(), static_cast<off_t>(offset_), SEEK_SET);
     return std::nullopt;
   }

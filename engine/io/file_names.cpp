@@ -65,7 +65,7 @@ void check_output_name(const std::filesystem::path& path) {
   constexpr std::array foreign{".7z",  ".bgz", ".br",  ".bzip2", ".gzip", ".lz4", ".lzma", ".parquet",
                                ".rar", ".tar", ".tgz", ".xls",   ".xlsx", ".zip", ".zstd"};
   const auto is_foreign = [&](const std::filesystem::path& name) {
-    return std::ranges::count(foreign, format_extension(name)) > 0;
+    return std::ranges::contains(foreign, format_extension(name));
   };
   if (std::ranges::none_of(link_chain(path), is_foreign)) return;
   throw BadArgument(

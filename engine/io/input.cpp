@@ -1,13 +1,14 @@
 #include "bitsieve/input.hpp"
 
 #include <array>
+#include <utility>
 
 #include "engine/io/file_names.hpp"
 
 namespace bitsieve {
 
 std::string_view name_of(SetFormat format) noexcept {
-  return std::array{"text", "roaring", "roaring64", "u32", "u64"}[static_cast<std::size_t>(format)];
+  return std::array{"text", "roaring", "roaring64", "u32", "u64"}[std::to_underlying(format)];
 }
 
 Input Input::file(const std::filesystem::path& path) {

@@ -58,9 +58,9 @@ void check_table(const Input& input, const Options& options, KeyType type) {
     throw BadArgument(
         fmt::format("a delimiter is named for {}, but no field; pick its key's column with --field",
                     printable(input.name)));
-  require(std::string_view("\"\r\n").find(*input.delimiter) == std::string_view::npos &&
-              (*input.delimiter != 0 || !options.nul_ended),
-          "the delimiter cannot be a quote or a line end");
+  require(
+      !std::string_view("\"\r\n").contains(*input.delimiter) && (*input.delimiter != 0 || !options.nul_ended),
+      "the delimiter cannot be a quote or a line end");
 }
 
 }  // namespace

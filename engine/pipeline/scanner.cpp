@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "engine/formats/line_range.hpp"
 
 namespace bitsieve {
@@ -33,7 +35,7 @@ InputStats Scanner::scan(const Input& input, std::size_t index, const InputShare
                      Stage::in_order([&](std::size_t slot) { frame(blocks_[slot]); }),
                      Stage::parallel([&](std::size_t slot) { cut(slot); }),
                      Stage::in_order([&](std::size_t slot) { account(blocks_[slot]); })};
-  std::ranges::move(consumer_.later_stages(), std::back_inserter(stages));
+  stages.append_range(consumer_.later_stages() | std::views::as_rvalue);
   stages.push_back(Stage::parallel([&](std::size_t slot) { release(blocks_[slot]); }));
   run_pipeline(
       blocks_.size(), [&](std::size_t slot) { return start(blocks_[slot]); }, stages,

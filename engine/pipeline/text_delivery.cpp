@@ -41,8 +41,7 @@ void TextDelivery::prepare(Findings& findings) const {
 void TextDelivery::print_keys(Findings& findings) const {
   constexpr std::size_t most_beside_key = 22;
   const auto has_break = [end = dialect_.line_end()](std::string_view text) {
-    return text.find(end) != std::string_view::npos ||
-           (end == '\n' && text.find('\r') != std::string_view::npos);
+    return text.contains(end) || (end == '\n' && text.contains('\r'));
   };
   const bool may_quote = answer_ == Answer::table_keys && has_break(view_of(findings.text));
   Bytes& printed = findings.printed;

@@ -44,7 +44,7 @@ class WordLists {
     std::size_t block = list.first_block;
     for (std::uint64_t left = list.words; left > 0; block = blocks_[block].next) {
       const auto words = std::span(blocks_[block].words).first(std::min<std::uint64_t>(left, block_words));
-      piece.insert(piece.end(), words.begin(), words.end());
+      piece.append_range(words);
       left -= words.size();
       if (left > 0 && piece.size() + block_words <= most) continue;
       if (!visit(std::span<const std::uint64_t>(piece))) return false;

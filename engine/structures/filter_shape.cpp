@@ -7,6 +7,7 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "bitsieve/error.hpp"
 #include "engine/structures/filter_layout.hpp"
@@ -131,7 +132,7 @@ void check(FilterKind kind, const FilterSize& size) {
 }  // namespace
 
 std::string_view name_of(FilterKind kind) noexcept {
-  return std::array{"blocked", "classic", "counting", "parquet"}[static_cast<std::size_t>(kind)];
+  return std::array{"blocked", "classic", "counting", "parquet"}[std::to_underlying(kind)];
 }
 
 double predicted_rate(const FilterShape& shape, std::uint64_t keys) {

@@ -64,7 +64,7 @@ template <std::size_t Path, class TextAt>
                                                std::uint64_t* hashes, TextAt text_at) {
   for (const std::size_t i : listed) {
     const std::string_view text = text_at(from + i);
-    if (text.size() < path_starts[Path] || text.size() >= path_starts[Path + 1]) __builtin_unreachable();
+    if (text.size() < path_starts[Path] || text.size() >= path_starts[Path + 1]) std::unreachable();
     hashes[from + i] = XXH3_64bits(text.data(), text.size());
   }
 }

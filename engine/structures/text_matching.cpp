@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include <array>
+#include <utility>
 
 namespace bitsieve {
 namespace {
@@ -78,7 +79,7 @@ constexpr std::size_t max_fold_growth = 3;
 /// Returns the end, and stops once that is past `max_bytes`.
 char* fold_case(std::string_view text, std::size_t max_bytes, char* out) {
   if (text.size() >= 8 && fold_as_ascii(text, out)) return out + text.size();
-  for (const char* const start = out; !text.empty() && static_cast<std::size_t>(out - start) <= max_bytes;) {
+  for (const char* const start = out; !text.empty() && std::cmp_less_equal(out - start, max_bytes);) {
     const auto [code, bytes] = first_character(text);
     if (code >= 0x80) {
       out = fold_character(code, out);

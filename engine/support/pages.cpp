@@ -5,14 +5,7 @@
 #include <cstdint>
 #include <new>
 
-#if defined(__SANITIZE_ADDRESS__)
-#define BITSIEVE_POISONS
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define BITSIEVE_POISONS
-#endif
-#endif
-#ifdef BITSIEVE_POISONS
+#ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 #endif
 
@@ -20,7 +13,7 @@ namespace bitsieve {
 namespace {
 
 // AddressSanitizer knows nothing of mappings, so under it each ends in a stretch that it is told to guard.
-#ifdef BITSIEVE_POISONS
+#ifdef __SANITIZE_ADDRESS__
 constexpr std::size_t guard_bytes = 256;
 void set_guard(void* start, std::size_t bytes, bool on) {
   (on ? __asan_poison_memory_region : __asan_unpoison_memory_region)(static_cast<char*>(start) + bytes,

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <mutex>
 #include <numeric>
+#include <ranges>
 #include <vector>
 
 namespace bitsieve {
@@ -39,7 +40,7 @@ void run_pipeline(std::size_t slots, const std::function<bool(std::size_t)>& sta
                   const std::vector<Stage>& stages) {
   // Last freed, first reused: a thread then mostly gets back the slot that is still in its cache.
   std::vector<std::size_t> free_slots(slots);
-  std::iota(free_slots.rbegin(), free_slots.rend(), 0);
+  std::ranges::iota(std::views::reverse(free_slots), 0);
   tbb::spin_mutex mutex;
 
   using tbb::filter_mode;

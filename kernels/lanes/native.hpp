@@ -3,11 +3,11 @@
 
 #include "kernels/lanes/scalar.hpp"
 
-#if defined(BITSIEVE_BACK_END_AVX512)
+#ifdef BITSIEVE_BACK_END_AVX512
 #include "kernels/lanes/avx512.hpp"
-#elif defined(BITSIEVE_BACK_END_AVX2)
+#elifdef BITSIEVE_BACK_END_AVX2
 #include "kernels/lanes/avx2.hpp"
-#elif defined(BITSIEVE_BACK_END_NEON)
+#elifdef BITSIEVE_BACK_END_NEON
 #include "kernels/lanes/neon.hpp"
 #else
 namespace bitsieve::kernels {
@@ -21,7 +21,7 @@ namespace bitsieve::kernels {
 namespace {
 
 template <class Lanes>
-using WordsOf = typename Lanes::Words;
+using WordsOf = Lanes::Words;
 
 template <class Lanes>
 constexpr unsigned all_lanes = (1U << Lanes::width) - 1;

@@ -26,6 +26,7 @@ class Shell : public testing::Test {
     setenv("TEST_STREAMS", streams.path().c_str(), 1);
     setenv("BITSIEVE_TEST_BIN", BITSIEVE_BIN_DIR, 0);  // Under an emulator it is set already.
     const int status =
+        // NOLINTNEXTLINE(bugprone-command-processor): the tests are scripts.
         std::system(R"(cd "$TEST_WORK" && PATH="$BITSIEVE_TEST_BIN:$PATH" LC_ALL=C bash -e -o pipefail )"
                     R"("$TEST_STREAMS/script" </dev/null >"$TEST_STREAMS/out" 2>"$TEST_STREAMS/err")");
     return {.status = WEXITSTATUS(status), .out = streams.read("out"), .err = streams.read("err")};

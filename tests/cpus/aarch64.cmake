@@ -1,8 +1,14 @@
-# Cross-compiles against the libraries that fetch-arm-libraries unpacks.
+# Cross-compiles with clang, against GCC's runtime (arm-runtime.txt) and the libraries that fetch-arm-libraries unpacks.
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
-set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
-get_filename_component(CMAKE_SYSROOT ${CMAKE_CURRENT_LIST_DIR}/../../build-arm/root ABSOLUTE)
+set(CMAKE_CXX_COMPILER clang++-22)
+set(CMAKE_CXX_COMPILER_TARGET aarch64-linux-gnu)
+set(CMAKE_LINKER_TYPE LLD)
+cmake_path(SET arm_folder NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../build-arm)
+set(CMAKE_SYSROOT ${arm_folder}/root)
+file(GLOB gcc_runtime ${arm_folder}/gcc/lib/gcc/aarch64-*/*)
+set(CMAKE_CXX_FLAGS_INIT --gcc-install-dir=${gcc_runtime})
+set(CMAKE_EXE_LINKER_FLAGS_INIT -Wl,-rpath,${gcc_runtime})
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L ${CMAKE_SYSROOT})
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(ENV{PKG_CONFIG_SYSROOT_DIR} ${CMAKE_SYSROOT})

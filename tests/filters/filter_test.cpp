@@ -23,7 +23,7 @@ std::string golden(const std::string& name) {
 
 Words sequence(uint64_t first, std::size_t count) {
   Words keys(count);
-  std::iota(keys.begin(), keys.end(), first);
+  std::ranges::iota(keys, first);
   return keys;
 }
 

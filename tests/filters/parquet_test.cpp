@@ -46,7 +46,7 @@ TEST_P(ParquetFilters, HashEachPhysicalTypeAsItStands) {
 TEST_P(ParquetFilters, AreTheSameFromBatchesSingleKeysAndFiles) {
   constexpr uint64_t blocks = 1'000'003;
   std::vector<std::int64_t> keys(200'000);
-  std::iota(keys.begin(), keys.end(), -1000);
+  std::ranges::iota(keys, -1000);
   Words hashes;
   std::string lines;
   const FilterSize size{.capacity = keys.size(), .rate = 0.01, .bits = 256 * blocks};

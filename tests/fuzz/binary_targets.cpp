@@ -71,7 +71,7 @@ void roaring_sets(std::string_view bytes) {
   const Result saved = on_each_back_end([&](std::size_t, std::string& written) {
     Bitmap::load(stored(bytes), 1 << 20).save(Output{.target = &written, .name = "out", .format = format});
   });
-  if (!saved.failed || saved.text.find("where none may be above") == std::string::npos)
+  if (!saved.failed || !saved.text.contains("where none may be above"))
     expect_equal(saved.text, smallest.text);
 }
 

@@ -22,13 +22,14 @@ std::optional<Wide> plain_integer(std::string_view text) {
   const Wide sign = text.starts_with('-') ? -1 : 1;
   if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
   if (text.ends_with(".0") || text.ends_with(".00")) text = text.substr(0, text.rfind('.'));
+  constexpr Wide greatest = UINT64_MAX;
   Wide value = 0;
   for (const char digit : text) {
-    if (digit < '0' || digit > '9' || value > UINT64_MAX) return std::nullopt;
+    if (digit < '0' || digit > '9' || value > greatest) return std::nullopt;
     value = (10 * value) + (digit - '0');
   }
   value *= sign;
-  return text.empty() || value < INT64_MIN || value > UINT64_MAX ? std::nullopt : std::optional(value);
+  return text.empty() || value < INT64_MIN || value > greatest ? std::nullopt : std::optional(value);
 }
 
 /// What `count --skip-invalid` prints.
@@ -90,8 +91,7 @@ void tables(std::string_view bytes) {
     // A table with comments is read without the kernel that finds cells, and gets other advice on headers.
     Options by_rows = options;
     by_rows.comment += '\x01';
-    if (options.comment.empty() && bytes.find('\x01') == std::string_view::npos &&
-        rows.text.find("no header") == std::string::npos)
+    if (options.comment.empty() && !bytes.contains('\x01') && !rows.text.contains("no header"))
       expect_equal(rows.text, result_of(Command::dedup, {table}, by_rows, block_bytes).text);
   } else if (const Result shared = result_of(Command::intersect, {table, table}, options, block_bytes);
              !shared.failed) {

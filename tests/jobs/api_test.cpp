@@ -25,8 +25,7 @@ std::string numbered_lines(std::uint64_t last) {
 }
 
 Output collect_into(std::vector<Result>& results) {
-  return Output::callback(
-      [&](std::span<const Result> batch) { results.insert(results.end(), batch.begin(), batch.end()); });
+  return Output::callback([&](std::span<const Result> batch) { results.append_range(batch); });
 }
 
 TEST(JobApi, ACallbackGetsSidesAndCounts) {

@@ -98,7 +98,7 @@ TEST(PagePool, ServesAgainOnceItHasGivenAllBack) {
 TEST(KeySample, TellsCloseKeysFromScatteredOnes) {
   constexpr std::uint64_t count = 8'000'000;
   std::vector<std::uint64_t> keys(count);
-  std::iota(keys.begin(), keys.end(), 0);
+  std::ranges::iota(keys, 0);
   KeySample sample;
   sample.add(keys);
   sample.add(keys);

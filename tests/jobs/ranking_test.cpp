@@ -22,16 +22,16 @@ TEST(WordLists, AgreeWithVectorsAndReuseWhatIsErased) {
   for (int step = 0; step < 3000; ++step) {
     auto& [list, expected] = pairs[random() % pairs.size()];
     std::vector<std::uint64_t> words(1 + (random() % 150));
-    std::iota(words.begin(), words.end(), random());
+    std::ranges::iota(words, random());
     lists.append(list, words);
-    expected.insert(expected.end(), words.begin(), words.end());
+    expected.append_range(words);
     most_held = std::max(most_held, held += words.size());
     if (random() % 8 != 0) continue;
 
     const std::size_t most = 64 + (random() % 300);
     std::vector<std::uint64_t> found;
     ASSERT_TRUE(lists.for_each_piece(list, most, [&](std::span<const std::uint64_t> piece) {
-      found.insert(found.end(), piece.begin(), piece.end());
+      found.append_range(piece);
       return piece.size() <= most;
     }));
     ASSERT_EQ(found, expected);

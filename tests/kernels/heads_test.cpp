@@ -16,7 +16,7 @@ struct LaidOut {
   explicit LaidOut(const Texts& texts) {
     for (const std::string& text : texts) {
       begins.push_back(static_cast<std::uint32_t>(joined.size()));
-      joined.insert(joined.end(), text.begin(), text.end());
+      joined.append_range(text);
       ends.push_back(static_cast<std::uint32_t>(joined.size()));
     }
     if (!texts.empty()) joined.resize(std::max(joined.size(), begins.back() + kernels::head_bytes), 'a');

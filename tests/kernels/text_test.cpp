@@ -22,8 +22,7 @@ std::optional<uint64_t> plain_decimal(std::string_view text) {
 
 std::optional<uint64_t> plain_ipv4(std::string_view text) {
   in_addr address{};
-  if (text.find('\0') != std::string_view::npos ||
-      inet_pton(AF_INET, std::string(text).c_str(), &address) != 1)
+  if (text.contains('\0') || inet_pton(AF_INET, std::string(text).c_str(), &address) != 1)
     return std::nullopt;
   return ntohl(address.s_addr);
 }
@@ -50,7 +49,7 @@ class TextKernels : public OnEachBackEnd {
     for (const std::string& key : keys) {
       if (!begins.empty() && below(2) == 0) text.push_back(any_of("9.\n\xFF"));
       begins.push_back(static_cast<uint32_t>(text.size() - kernels::text_margin));
-      text.insert(text.end(), key.begin(), key.end());
+      text.append_range(key);
       ends.push_back(static_cast<uint32_t>(text.size() - kernels::text_margin));
     }
     const Guarded guarded_text(text);
@@ -80,7 +79,7 @@ TEST_P(TextKernels, MarkBytes) {
     Words expected((n + 63) / 64);
     for (std::size_t at = 0; at < n; ++at) {
       const char byte = text.emplace_back(any_of({"ab\n\r, \t\xFF\0", 9}));
-      if (set.find(byte) != std::string_view::npos) expected[at / 64] |= uint64_t{1} << (at % 64);
+      if (set.contains(byte)) expected[at / 64] |= uint64_t{1} << (at % 64);
     }
     const Guarded guarded(text);
     const Guarded<uint64_t> marks(expected.size());

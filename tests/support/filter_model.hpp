@@ -38,7 +38,7 @@ inline std::array<std::uint64_t, 8> block_bits(std::uint64_t block, std::uint64_
   std::array<std::uint64_t, 8> bits{0x47B6137B, 0x44974D91, 0x8824AD5B, 0xA2B7289D,
                                     0x705495C7, 0x2DF1424B, 0x9EFC4947, 0x5C6BFB31};
   for (std::uint64_t j = 0; j < 8; ++j)
-    bits[j] = (256 * block) + (32 * j) + ((hash * bits[j] & 0xFFFFFFFF) >> 27);
+    bits[j] = (256 * block) + (32 * j) + (((hash * bits[j]) & 0xFFFFFFFF) >> 27);
   return bits;
 }
 

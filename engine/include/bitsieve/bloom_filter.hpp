@@ -110,6 +110,7 @@ class BasicBloomFilter : public Filter {
     remove_keys(detail::erase(keys));
   }
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the same, but returns the typed filter.
   BasicBloomFilter& operator|=(const Filter& other) {
     Filter::operator|=(other);
     return *this;
@@ -189,7 +190,7 @@ using BloomFilter = BasicBloomFilter<Key, FilterKind::blocked>;
 
 /// m bits and k hash functions: the library's, or those given.
 template <class Key, class... Hashes>
-using ClassicBloomFilter = typename detail::Classic<Key, Hashes...>::type;
+using ClassicBloomFilter = detail::Classic<Key, Hashes...>::type;
 
 /// Four times the size of a classic filter, and able to remove keys.
 template <FilterKey Key>

@@ -2,6 +2,7 @@
 
 #include <numeric>
 #include <random>
+#include <ranges>
 
 #include "engine/pipeline/sift/arrival_replay.hpp"
 #include "engine/pipeline/sift/table_hash.hpp"
@@ -227,7 +228,7 @@ void Sifter::sift_own_keys(const std::function<bool()>& done, const std::functio
     sort_by_shard(batch);
     job_.workspace.monitor.advance(0, 0);
   })};
-  std::ranges::move(stages(), std::back_inserter(all_stages));
+  all_stages.append_range(stages() | std::views::as_rvalue);
   const auto fill_slot = [&](std::size_t slot) {
     fill(job_.batches[slot]);
     return job_.batches[slot].own_keys.size();

@@ -1,7 +1,7 @@
 #include "engine/pipeline/tally/key_store.hpp"
 
 #include <algorithm>
-#include <iterator>
+#include <ranges>
 
 namespace bitsieve {
 
@@ -44,7 +44,7 @@ void KeyStore::add(std::vector<Chunk> chunks, std::span<const std::uint64_t> sam
   for (const Chunk& chunk : chunks) {
     if (chunk.shape.form == Form::planes) planes.push_back(chunk.shape.first / sampled_plane_bits);
   }
-  std::ranges::move(chunks, std::back_inserter(groups_.back().chunks));
+  groups_.back().chunks.append_range(chunks | std::views::as_rvalue);
   groups_.back().has_fresh_chunks = true;
   if (!sampled.empty()) current_.keys.add(sampled);
   if (!planes.empty()) current_.planes.add(planes);
@@ -97,8 +97,8 @@ void KeyStore::refold(Group& group, Group part, bool to_disk) {
   folder_.begin(group.need, to_disk);
   sweeper_.sweep(std::move(parts), Across::pooled, group.need, folder_);
   Group folded = folder_.finish();
-  std::ranges::move(folded.chunks, std::back_inserter(group.chunks));
-  std::ranges::copy(folded.runs, std::back_inserter(group.runs));
+  group.chunks.append_range(folded.chunks | std::views::as_rvalue);
+  group.runs.append_range(folded.runs);
 }
 
 void KeyStore::merge_down_to_fan_in() {

@@ -85,11 +85,11 @@ void RunningSet::begin_input(Step step, std::size_t inputs_left) {
 
 void RunningSet::end_input() {
   if (step_ == Step::narrow) {
-    Entry* kept = entries_.data();
+    std::size_t kept = 0;
     for (Entry entry : entries_.span()) {
-      if (std::exchange(entry.met, false) && entry.count > 0) *kept++ = entry;
+      if (std::exchange(entry.met, false) && entry.count > 0) entries_.data()[kept++] = entry;
     }
-    entries_.grow_to(kept);
+    entries_.grow_to(entries_.data() + kept);
     return;
   }
   const auto known = static_cast<std::ptrdiff_t>(entries_.size());

@@ -1,5 +1,7 @@
 #include "engine/pipeline/tally/stored_collector.hpp"
 
+#include <ranges>
+
 #include "engine/formats/input_kinds.hpp"
 #include "engine/formats/stored_decoder.hpp"
 
@@ -96,7 +98,7 @@ void StoredCollector::decode(const Input& input, const StoredPiece& piece) {
 }
 
 void StoredCollector::run_to_end(const std::function<bool(Slot&)>& start, std::vector<Stage> stages) {
-  std::ranges::move(collector_.later_stages(), std::back_inserter(stages));
+  stages.append_range(collector_.later_stages() | std::views::as_rvalue);
   const auto finish_pages = [this] {
     for (ChunkWriter* writer : writers_.all()) writer->finish();
   };

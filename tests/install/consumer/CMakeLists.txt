@@ -1,6 +1,7 @@
 # A program that uses bitsieve: fetched if BITSIEVE_URL is set, and otherwise installed.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # So that any flag on tour.cpp comes from bitsieve.
 
 if(BITSIEVE_URL)
   include(FetchContent)
