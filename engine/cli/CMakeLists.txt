@@ -31,6 +31,10 @@ target_link_libraries(bitsieve_command PUBLIC bitsieve::engine fmt::fmt PRIVATE 
 add_executable(bitsieve)
 bitsieve_configure(bitsieve)
 target_link_libraries(bitsieve PRIVATE bitsieve_command bitsieve_chart)
+if(NOT BUILD_SHARED_LIBS)
+  # It is installed where the compiler is not, and a distribution's C++ library may be older than the compiler's.
+  target_link_options(bitsieve PRIVATE $<$<CONFIG:Release>:-static-libstdc++>)
+endif()
 
 if(NOT BITSIEVE_INSTALL)
   return()

@@ -37,7 +37,7 @@ TEST_F(Installed, IsFoundByCMakeAndPkgConfigWhereverItIsMoved) {
   install();
   build_consumer("-DCMAKE_PREFIX_PATH=$PWD/usr");
   EXPECT_THAT(printed(R"sh(lib=$(dirname "$(find "$PWD/usr" -name 'libbitsieve.*' | head -1)")
-      "$CXX" -std=c++20 tour.cpp $(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --cflags --libs bitsieve) -Wl,-rpath,"$lib" $LDFLAGS -o plain
+      "$CXX" -std=c++23 tour.cpp $(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --cflags --libs bitsieve) -Wl,-rpath,"$lib" $LDFLAGS -o plain
       ./plain)sh"),
               HasSubstr("in both: 2"));
   EXPECT_EQ(printed("seq 3 | usr/bin/bitsieve intersect - <(seq 2 9)"), "2\n3\n");
@@ -86,7 +86,12 @@ TEST_F(Installed, AsADebianPackage) {
             PATH=$PATH:/usr/sbin:/sbin dpkg --root=root --log=log --force-not-root --no-triggers -i bitsieve_*.deb)");
   EXPECT_THAT(printed("dpkg-deb -f bitsieve_*.deb Depends"),
               testing::AllOf(HasSubstr("libtbb12"), HasSubstr("libzstd1")));
-  EXPECT_EQ(printed("seq 3 | root/usr/bin/bitsieve intersect -t int - <(seq 2 9)"), "2\n3\n");
+  // The C++ library that the package depends on need not be the compiler's.
+  const std::string intersect =
+      R"sh(LD_PRELOAD=$(dpkg -L "libstdc++6:$(dpkg --print-architecture)" | grep '/libstdc++.so.6.[0-9.]*$') \
+           root/usr/bin/bitsieve intersect -t int - <(seq 2 9))sh";
+  EXPECT_EQ(printed("seq 3 | " + intersect), "2\n3\n");
+  EXPECT_THAT(run("{ seq 900000; echo x; } | " + intersect).err, HasSubstr("900001"));
 }
 
 TEST_F(Installed, AsPartOfAnotherBuildFromItsSourceArchive) {
