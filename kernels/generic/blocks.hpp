@@ -105,9 +105,11 @@ template <Reach Where, class Find, class Visit>
   visit_hashes<Where>(ring, i, n - i, find, visit);
 }
 
-template <Reach Where, bool Masks, class Find, class Visit>
-[[gnu::noinline]] void visit_many(const Probes& probes, Find find, Visit visit) {
-  if (!Masks) find.mask = UINT64_MAX;  // Measured: a mask that the compiler does not know costs a tenth.
+template <Reach Where, bool Masks, class Word, class Visit>
+[[gnu::noinline]] void visit_many(const Probes& probes, const Blocks& blocks, Word* words, Visit visit) {
+  // Measured: a mask that the compiler does not know costs a tenth.
+  const BlockFinder<Word> find{
+      .words = words, .count = blocks.count, .mask = Masks ? blocks.mask : UINT64_MAX};
   if (probes.offset == 0) {
     visit_hashes<Where>(probes.values, 0, probes.count, find, visit);
   } else {
@@ -118,16 +120,16 @@ template <Reach Where, bool Masks, class Find, class Visit>
 template <class Word, class Visit>
 [[gnu::always_inline]] inline void visit_blocks(const Probes& probes, const Blocks& blocks, Word* words,
                                                 Visit visit) {
-  const BlockFinder<Word> find{.words = words, .count = blocks.count, .mask = blocks.mask};
   const bool masks = blocks.mask != UINT64_MAX;
   if (probes.offset == 0 && probes.count == 1) {  // A single key should not pay for the loops' set-up.
-    visit(Scalar{}, probes.values, 0, find);
+    visit(Scalar{}, probes.values, 0,
+          BlockFinder<Word>{.words = words, .count = blocks.count, .mask = blocks.mask});
   } else if (blocks.reach == Reach::memory) {
-    masks ? visit_many<Reach::memory, true>(probes, find, visit)
-          : visit_many<Reach::memory, false>(probes, find, visit);
+    masks ? visit_many<Reach::memory, true>(probes, blocks, words, visit)
+          : visit_many<Reach::memory, false>(probes, blocks, words, visit);
   } else {
-    masks ? visit_many<Reach::cache, true>(probes, find, visit)
-          : visit_many<Reach::cache, false>(probes, find, visit);
+    masks ? visit_many<Reach::cache, true>(probes, blocks, words, visit)
+          : visit_many<Reach::cache, false>(probes, blocks, words, visit);
   }
 }
 

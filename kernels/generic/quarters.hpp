@@ -39,10 +39,8 @@ inline bool quarters_rise(const char* quarters, size_t n) {
 
 inline void widen_quarters(const char* __restrict quarters, size_t n, uint64_t base,
                            uint64_t* __restrict out) {
-  using Wide = uint64_t __attribute__((vector_size(64)));
   for (size_t i = 0; i < n; i += 8) {
-    const Wide wide = __builtin_convertvector(load_quarters<EightQuarters>(quarters, i), Wide) + base;
-    __builtin_memcpy(out + i, &wide, sizeof wide);
+    for (size_t lane = i; lane != i + 8; ++lane) out[lane] = base + load_quarters(quarters, lane);
   }
 }
 
