@@ -1,12 +1,17 @@
 cmake_minimum_required(VERSION 4.4)
 project(bitsieve VERSION 0.1.0 DESCRIPTION "Exact answers about huge sets of keys, and Bloom filters" LANGUAGES CXX)
 
-if((CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
-   OR (CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 22))
-  message(FATAL_ERROR "bitsieve needs GCC 16 or clang 22, but ${CMAKE_CXX_COMPILER} is version "
-                      "${CMAKE_CXX_COMPILER_VERSION}. Name another in CXX, and configure a new build folder.")
-endif()
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # There are none, and the scan would preprocess each source once more.
+
+# By the library's version, since clang takes whichever GCC's it finds.
+try_compile(has_gcc_16 SOURCE_FROM_CONTENT version.cpp [[
+  #include <version>
+  int main() { static_assert(_GLIBCXX_RELEASE >= 16, ""); }
+]] NO_CACHE)
+if(NOT has_gcc_16)
+  message(FATAL_ERROR "bitsieve needs GCC 16, or clang 22 with GCC 16's library; ${CMAKE_CXX_COMPILER} is neither. "
+                      "Name another in CXX, and remove ${CMAKE_BINARY_DIR}.")
+endif()
 
 option(BITSIEVE_BUILD_COMMAND "Build the bitsieve command" ${PROJECT_IS_TOP_LEVEL})
 option(BITSIEVE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})

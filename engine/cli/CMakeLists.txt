@@ -33,7 +33,8 @@ bitsieve_configure(bitsieve)
 target_link_libraries(bitsieve PRIVATE bitsieve_command bitsieve_chart)
 if(NOT BUILD_SHARED_LIBS)
   # It is installed where the compiler is not, and a distribution's C++ library may be older than the compiler's.
-  target_link_options(bitsieve PRIVATE $<$<CONFIG:Release>:-static-libstdc++>)
+  # oneTBB and fmt then use this copy too. The sanitizers need the shared one.
+  target_link_options(bitsieve PRIVATE $<$<NOT:$<CONFIG:Checked>>:-static-libstdc++>)
 endif()
 
 if(NOT BITSIEVE_INSTALL)

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <new>
+#include <utility>
 
 namespace bitsieve {
 namespace {
@@ -172,7 +173,7 @@ std::unique_ptr<Codec> make_codec(Compression compression, Direction direction) 
 }  // namespace
 
 std::string_view name_of(Compression compression) {
-  return std::array{"gzip", "zstd", "xz", "bzip2"}[static_cast<std::size_t>(compression)];
+  return std::array{"gzip", "zstd", "xz", "bzip2"}[std::to_underlying(compression)];
 }
 
 std::unique_ptr<Codec> make_decoder(Compression compression) {

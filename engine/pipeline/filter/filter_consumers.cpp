@@ -14,7 +14,7 @@ FilterFiller::FilterFiller(const Budget& budget, const LineDialect& dialect, Fil
 void FilterFiller::take(std::size_t /*slot*/, const Rows& rows, RowReport& report) {
   Worker& worker = workers_.local();
   const Hashes hashes = worker.hasher.hash(rows, report).hashes;
-  worker.hashes.insert(worker.hashes.end(), hashes.begin(), hashes.end());
+  worker.hashes.append_range(hashes);
   KeySample::append_candidates(hashes, sample_threshold, worker.sampled);
   if (worker.hashes.size() >= batch_keys_) full_.store(true, std::memory_order_relaxed);
 }
