@@ -41,6 +41,7 @@ inline size_t filter_sorted(const uint64_t* a, size_t a_count, const uint64_t* b
     for (size_t lane = 0; lane < width; ++lane) found |= Native::bits(keys == Native::Words(b[j + lane]));
     const uint64_t a_last = a[i + width - 1];
     const uint64_t b_last = b[j + width - 1];
+    // NOLINTNEXTLINE(misc-const-correctness): the asm takes it as an output.
     unsigned a_done = 0U - static_cast<unsigned>(a_last <= b_last);
     asm("" : "+r"(a_done));  // Or GCC works out the step in a register that waits for the compares.
     const unsigned chosen = (found ^ invert) & a_done;
